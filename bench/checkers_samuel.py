@@ -56,8 +56,8 @@ def main() -> None:
     from winnable.formats.checkers.pdn import read_pdn
     from winnable.formats.checkers.records import write_pdn
     from winnable.rules.checkers import VARIANTS, Move, Position, after, legal_moves
-    from winnable.solvers.budget import Budget, Meter
     from winnable.solvers.checkers.play import Contestant
+    from winnable.solvers.core.budget import Budget, Meter
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python")

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from winnable.formats.checkers.fen import read_fen
 from winnable.rules.checkers import VARIANTS, positions, seeded_opening, start
-from winnable.solvers.budget import Budget, Meter
 from winnable.solvers.checkers.board import variant_flags
 from winnable.solvers.checkers.endgames.retrograde import build
 from winnable.solvers.checkers.perft import count_leaves
 from winnable.solvers.checkers.play import Contestant
+from winnable.solvers.core.budget import Budget, Meter
 
 COUNTS = Path(__file__).parent.parent / "tests/data/checkers-perft.jsonl"
 PERFT_DEPTH = 12

@@ -10,7 +10,7 @@ import sys
 
 from tests.hopscotch.plain_search import best_score, small_case
 from winnable.rules.hopscotch import STOCK_SIZE
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 from winnable.solvers.hopscotch.solve import solve
 
 FIRST_SEED = 1000  # after those of the tests

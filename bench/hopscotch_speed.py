@@ -16,7 +16,7 @@ from winnable.games.hopscotch import GAME
 from winnable.games.registry import find_player
 from winnable.options import count
 from winnable.rules.hopscotch import Rules, deal
-from winnable.solvers.budget import DEFAULT_NODES, Budget
+from winnable.solvers.core.budget import DEFAULT_NODES, Budget
 from winnable.studies.seeds import read_seeds
 
 

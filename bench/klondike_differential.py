@@ -14,7 +14,7 @@ from collections import Counter
 from winnable.rules import klondike
 from winnable.rules.klondike import FOUNDATION, MAX_DRAW, Position, Rules
 from winnable.rules.solitaire import Move
-from winnable.solvers.budget import Budget, Verdict
+from winnable.solvers.core.budget import Budget, Verdict
 from winnable.solvers.klondike.pruning import ALL_PRUNINGS, Pruning
 from winnable.solvers.klondike.solve import solve
 

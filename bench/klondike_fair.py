@@ -17,7 +17,7 @@ import winnable
 from winnable.games.klondike_players import FAIR, GREEDY
 from winnable.options import count
 from winnable.rules.klondike import deal, named_rules
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 from winnable.studies.intervals import wilson
 from winnable.views.study_tables import Table, markdown_table
 

@@ -21,7 +21,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from winnable.rules import klondike
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 from winnable.solvers.klondike.solve import solve, warm_up
 from winnable.studies.seeds import read_seeds
 

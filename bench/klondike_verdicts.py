@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from winnable.rules import klondike
 from winnable.rules.klondike import Position, Rules
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 from winnable.solvers.klondike.solve import solve, warm_up
 
 DATA = Path(__file__).parent.parent / "tests" / "data"

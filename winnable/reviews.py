@@ -14,7 +14,7 @@ from winnable.games.solitaire import OUT_OF_BUDGET, Solitaire
 from winnable.options import BUDGET, sort_options
 from winnable.rules.errors import InputError
 from winnable.rules.solitaire import Move, line_length, positions
-from winnable.solvers.budget import Budget, Solution, Verdict
+from winnable.solvers.core.budget import Budget, Solution, Verdict
 from winnable.views.terminal import fancy_cards, paint
 
 _LABELS = {"winnable": "still winnable", "unwinnable": "lost", "unknown": "unknown"}

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 from winnable.rules.checkers import Move, Position, after, legal_moves
-from winnable.solvers.budget import Budget, Meter
 from winnable.solvers.checkers.engine import Engine, Scored
 from winnable.solvers.checkers.workspace import MAX_DEPTH, PROVED, WIN
+from winnable.solvers.core.budget import Budget, Meter
 
 Verdict: TypeAlias = Literal["win", "loss", "draw", "unknown"]
 

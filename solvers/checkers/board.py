@@ -14,7 +14,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from winnable.rules.checkers import EMPTY, Move, Position, Variant
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.kernel import kernel
 
 BOARD = 0xFFFFFFFF
 LAST_ROW = 0xF0000000

@@ -16,11 +16,11 @@ from winnable.rules.checkers import (
     start,
 )
 from winnable.rules.errors import check_range
-from winnable.solvers.budget import Budget, Meter
 from winnable.solvers.checkers.board import encode, encode_move, variant_flags
 from winnable.solvers.checkers.endgames.store import Tables
 from winnable.solvers.checkers.root import deepen, set_root
 from winnable.solvers.checkers.workspace import MAX_DEPTH, PAST, PROVED, WIN, new_workspace
+from winnable.solvers.core.budget import Budget, Meter
 
 _NODES_A_SECOND = 10_000_000  # roughly; used only to size the table and the slices
 _TABLE_BYTES_A_NODE = 8

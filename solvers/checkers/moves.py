@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from winnable.solvers.bits import popcount, trailing_zeros
 from winnable.solvers.checkers.board import (
     BOARD,
     BY_A_KING,
@@ -19,7 +18,8 @@ from winnable.solvers.checkers.board import (
     theirs,
     vacant,
 )
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount, trailing_zeros
+from winnable.solvers.core.kernel import kernel
 
 MAX_MOVES = 1024  # several times the most that a search for crowded positions could find
 ROOM = MAX_MOVES + 128  # what one call may write: the moves, then a stack of unfinished captures

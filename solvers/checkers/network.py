@@ -13,9 +13,9 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from winnable.solvers.bits import popcount, trailing_zeros
 from winnable.solvers.checkers.board import BOARD, FLYING_KINGS, theirs
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount, trailing_zeros
+from winnable.solvers.core.kernel import kernel
 
 MAN_VALUE, KING_VALUE, FLYING_KING_VALUE = 100, 130, 230
 MAX_EVALUATION = 5000

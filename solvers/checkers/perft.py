@@ -16,7 +16,7 @@ from winnable.solvers.checkers.moves import (
     generate,
     jumpers,
 )
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.kernel import kernel
 
 MAX_DEPTH = 64
 _SLICE = 1 << 22  # positions between chances for Ctrl-C

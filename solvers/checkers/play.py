@@ -12,10 +12,10 @@ from winnable.rules.checkers import (
     outcome,
     positions,
 )
-from winnable.solvers.budget import Budget, Meter
 from winnable.solvers.checkers import weights
 from winnable.solvers.checkers.endgames import store
 from winnable.solvers.checkers.engine import Engine, check_depth, table_bytes
+from winnable.solvers.core.budget import Budget, Meter
 
 Chooser: TypeAlias = Callable[[Sequence[Position]], Move]  # from a game's positions so far
 

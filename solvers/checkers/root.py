@@ -5,7 +5,7 @@ from typing import Any
 from winnable.solvers.checkers.moves import generate
 from winnable.solvers.checkers.search import OPEN, descend, search
 from winnable.solvers.checkers.workspace import INFINITE, LINE_PLIES, PAST, Workspace
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.kernel import kernel
 
 ASPIRATION_DEPTH, ASPIRATION_MARGIN = 5, 12
 _WHOLE_WINDOW = 2 * INFINITE

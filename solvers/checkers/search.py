@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from winnable.rules.checkers import NO_PROGRESS_PLIES
-from winnable.solvers.bits import popcount, prefetch, wide
 from winnable.solvers.checkers.board import BOARD, play, turned
 from winnable.solvers.checkers.endgames.index import DRAW, index_of
 from winnable.solvers.checkers.moves import can_step, captures, jumpers, steps
@@ -37,7 +36,8 @@ from winnable.solvers.checkers.workspace import (
     WIN,
     Workspace,
 )
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount, prefetch, wide
+from winnable.solvers.core.kernel import kernel
 
 OPEN = 1 << 20  # in place of a score: the position is still being searched
 

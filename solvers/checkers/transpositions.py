@@ -9,7 +9,7 @@ from typing import Any
 
 from winnable.solvers.checkers.board import BOARD
 from winnable.solvers.checkers.workspace import PROVED
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.kernel import kernel
 
 LOWER, UPPER = 1, 2  # an exact score is both
 NO_MOVE = 127

@@ -15,8 +15,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from winnable.solvers.bits import popcount, trailing_zeros
-from winnable.solvers.budget import Meter
+from winnable.solvers.core.bits import popcount, trailing_zeros
+from winnable.solvers.core.budget import Meter
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.hopscotch.foresight import is_doomed
 from winnable.solvers.hopscotch.network import Network, log_odds
 from winnable.solvers.hopscotch.plans import (
@@ -37,7 +38,6 @@ from winnable.solvers.hopscotch.plans import (
     useful_piles,
 )
 from winnable.solvers.hopscotch.task import TURNED, Task
-from winnable.solvers.kernel import kernel
 
 Costs = NDArray[np.float32]
 

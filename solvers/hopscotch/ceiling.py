@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from winnable.rules.cards import RANK
 from winnable.rules.hopscotch import SEQUENCES
-from winnable.solvers.budget import Meter
+from winnable.solvers.core.budget import Meter
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.hopscotch.plans import CHAIN, NEEDS, RANK_SLOTS, SLOTS, Words
 from winnable.solvers.hopscotch.task import Task
-from winnable.solvers.kernel import kernel
 
 SLICE = 1 << 20
 

@@ -13,11 +13,11 @@ import numpy as np
 
 from winnable.rules.hopscotch import FOUNDATIONS, RESERVES
 from winnable.rules.solitaire import DRAW, WASTE, Move
-from winnable.solvers.bits import leading_zeros
-from winnable.solvers.budget import Meter
+from winnable.solvers.core.bits import leading_zeros
+from winnable.solvers.core.budget import Meter
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.hopscotch.plans import ALL_SLOTS, NEEDS, SLOTS, Words, scramble
 from winnable.solvers.hopscotch.task import TURNED, Finding, Task
-from winnable.solvers.kernel import kernel
 
 BYTES_A_TABLE = 48  # four words, in a transposition table that is at most two thirds full
 SLICE = 1 << 20

@@ -15,7 +15,7 @@ from winnable.rules.cards import RANK, Pile
 from winnable.rules.errors import check_range
 from winnable.rules.hopscotch import STOCK_SIZE
 from winnable.rules.solitaire import WASTE, Move
-from winnable.solvers.budget import Budget, Meter
+from winnable.solvers.core.budget import Budget, Meter
 from winnable.solvers.hopscotch import readings as kernels
 from winnable.solvers.hopscotch.beam import sweep
 from winnable.solvers.hopscotch.ceiling import Ceiling, ceiling

@@ -12,7 +12,8 @@ from itertools import accumulate, combinations_with_replacement, product
 
 import numpy as np
 
-from winnable.solvers.bits import leading_zeros, popcount, trailing_zeros
+from winnable.solvers.core.bits import leading_zeros, popcount, trailing_zeros
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.hopscotch.plans import (
     ALL_SLOTS,
     CHAIN,
@@ -27,7 +28,6 @@ from winnable.solvers.hopscotch.plans import (
     slots_after,
 )
 from winnable.solvers.hopscotch.vectors import WIDTH
-from winnable.solvers.kernel import kernel
 
 GROUPS = 5
 TABLE_GROUP = 4

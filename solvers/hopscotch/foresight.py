@@ -6,9 +6,9 @@ stranding nothing, is filled here too. So if the cards of a rank ever outnumber 
 have filled, one of them has nowhere to go.
 """
 
-from winnable.solvers.bits import popcount, trailing_zeros
+from winnable.solvers.core.bits import popcount, trailing_zeros
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.hopscotch.plans import OPEN, PILE, RANK_SLOTS, RESERVES, Words, slots_after
-from winnable.solvers.kernel import kernel
 
 
 @kernel

@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.hopscotch.features import (
     FEATURES,
     GROUPS,
@@ -28,7 +29,6 @@ from winnable.solvers.hopscotch.features import (
 from winnable.solvers.hopscotch.plans import NEVER, OPEN, Words
 from winnable.solvers.hopscotch.timing import TIMED_FEATURES, describe_timing, timetable_of
 from winnable.solvers.hopscotch.vectors import WIDTH, Floats, aligned_rows, mix_rows, sum_rows
-from winnable.solvers.kernel import kernel
 
 Odds = NDArray[np.float64]  # chances, or log-odds
 

@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from winnable.rules.hopscotch import SEQUENCES
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.kernel import kernel
 
 Words: TypeAlias = NDArray[np.int64]
 

@@ -7,7 +7,8 @@ the plan of the same table with its reserves empty.
 
 import numpy as np
 
-from winnable.solvers.bits import popcount, trailing_zeros
+from winnable.solvers.core.bits import popcount, trailing_zeros
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.hopscotch.network import Network, Odds, chance, log_odds
 from winnable.solvers.hopscotch.plans import (
     ALL_SLOTS,
@@ -27,7 +28,6 @@ from winnable.solvers.hopscotch.plans import (
     stack,
     useful_piles,
 )
-from winnable.solvers.kernel import kernel
 
 FOUNDATION = 4  # as a target, after the four reserves
 # The columns of a placement.

@@ -11,7 +11,7 @@ from winnable.rules.cards import UNKNOWN
 from winnable.rules.errors import IllegalMoveError, InputError
 from winnable.rules.hopscotch import FOUNDATIONS, STOCK_SIZE, Position, Rules
 from winnable.rules.solitaire import Move
-from winnable.solvers.budget import Budget, Meter, Solution, Verdict
+from winnable.solvers.core.budget import Budget, Meter, Solution, Verdict
 from winnable.solvers.hopscotch.beam import BYTES_A_PLAN, MOST_WIDTH, sweep
 from winnable.solvers.hopscotch.ceiling import ceiling
 from winnable.solvers.hopscotch.exhaustive import BYTES_A_TABLE, explore

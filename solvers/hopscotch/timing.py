@@ -9,7 +9,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from winnable.solvers.bits import leading_zeros, popcount, trailing_zeros
+from winnable.solvers.core.bits import leading_zeros, popcount, trailing_zeros
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.hopscotch.features import (
     ARRIVALS,
     EARLIER,
@@ -39,7 +40,6 @@ from winnable.solvers.hopscotch.plans import (
     SPARE,
     Words,
 )
-from winnable.solvers.kernel import kernel
 
 (
     _BY_LATE_WAITS,  # a slot's waits, counting only late slots, and its late slots

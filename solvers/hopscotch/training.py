@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from winnable.solvers.bits import trailing_zeros
+from winnable.solvers.core.bits import trailing_zeros
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.hopscotch.features import LENGTH, TABLE_GROUP
 from winnable.solvers.hopscotch.network import (
     BIAS,
@@ -37,7 +38,6 @@ from winnable.solvers.hopscotch.plans import (
 )
 from winnable.solvers.hopscotch.timing import timetable_of
 from winnable.solvers.hopscotch.vectors import WIDTH, Floats, add_to_rows, aligned_rows, mix_rows
-from winnable.solvers.kernel import kernel
 
 ROUND_GAMES = 512  # games played between spells of learning
 RESERVE_MIX = {"player": (4, 4, 4, 3, 3, 3, 2, 2), "solver": (4, 3, 3, 2, 2, 2, 2, 2)}

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from winnable.solvers.bits import popcount, trailing_zeros
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount, trailing_zeros
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.cardsets import (
     ALL,
     FIRST_TWINS,

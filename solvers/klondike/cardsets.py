@@ -10,8 +10,8 @@ the cards that a card can be built on lie four bits above it and its twin.
 import numpy as np
 
 from winnable.rules.cards import DECK, RANK, SUIT
-from winnable.solvers.bits import popcount
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount
+from winnable.solvers.core.kernel import kernel
 
 ALL = (1 << 52) - 1
 ACES = 0xF

@@ -6,7 +6,7 @@ Dead ends are kept whole, in chains by a hash of the key, with the last one used
 
 import numpy as np
 
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.relaxation import Relaxed
 from winnable.solvers.klondike.state import HEIGHTS, Record
 from winnable.solvers.klondike.table import GOLDEN

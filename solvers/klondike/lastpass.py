@@ -4,8 +4,8 @@ Cards leave in their real order: off the piles, and off the waste as the stock i
 that has moved takes no room, and counts both as a parent and as home. See docs/pruning.md.
 """
 
-from winnable.solvers.bits import leading_zeros, popcount
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import leading_zeros, popcount
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.arrangement import and_higher
 from winnable.solvers.klondike.cardsets import (
     ALL,

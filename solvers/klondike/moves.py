@@ -7,8 +7,8 @@ move therefore leaves fewer such cards, and the search meets no cycles.
 
 import numpy as np
 
-from winnable.solvers.bits import wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import wide
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.cardsets import next_home, placeable, top_home, uncovered
 from winnable.solvers.klondike.pruning import BUILD_FIRST, LATE_SHIFTS, safe_cards
 from winnable.solvers.klondike.state import (

@@ -7,8 +7,8 @@ their dealt places is kept, and the shifts are chosen afresh to build as few car
 import numpy as np
 from numpy.typing import NDArray
 
-from winnable.solvers.bits import trailing_zeros, wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import trailing_zeros, wide
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.cardsets import ALL, next_home, placeable, uncovered
 from winnable.solvers.klondike.moves import exact_moves, shifts
 from winnable.solvers.klondike.pruning import safe_cards, settle

@@ -6,8 +6,8 @@ Whatever a search proves is kept, so one that is cut short goes on where it stop
 
 import numpy as np
 
-from winnable.solvers.bits import wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import wide
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.deadends import (
     KNOWN,
     add_alive,

@@ -2,7 +2,7 @@
 
 import enum
 
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.cardsets import (
     next_home,
     other_colour,

@@ -7,7 +7,7 @@ There are no foundations: a moved card counts as home whenever it could get ther
 
 from typing import NamedTuple
 
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.arrangement import and_higher, pinned_cards
 from winnable.solvers.klondike.cardsets import ALL, FIRST_TWINS, twins
 from winnable.solvers.klondike.pruning import never_needed

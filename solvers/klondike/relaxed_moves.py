@@ -5,8 +5,8 @@ Each move comes in as many *ways* as there are least sets of cards to lend as pa
 
 import numpy as np
 
-from winnable.solvers.bits import popcount, wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount, wide
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.arrangement import (
     LENDING,
     NO_MORE,

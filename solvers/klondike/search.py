@@ -8,8 +8,8 @@ search would have to exhaust all that follows an early mistake before it could t
 import numpy as np
 from numpy.typing import NDArray
 
-from winnable.solvers.bits import leading_zeros, popcount
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import leading_zeros, popcount
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.lastpass import is_stuck
 from winnable.solvers.klondike.moves import exact_moves
 from winnable.solvers.klondike.prover import ALL_DEAD, DEAD, judge

@@ -7,7 +7,7 @@ from winnable.rules import klondike
 from winnable.rules.cards import UNKNOWN
 from winnable.rules.errors import IllegalMoveError, InputError
 from winnable.rules.klondike import Position, Rules
-from winnable.solvers.budget import Budget, Meter, Solution, Verdict
+from winnable.solvers.core.budget import Budget, Meter, Solution, Verdict
 from winnable.solvers.klondike.line import play_plan
 from winnable.solvers.klondike.plan import plan_win
 from winnable.solvers.klondike.pruning import ALL_PRUNINGS, Pruning, settle

@@ -16,8 +16,8 @@ import numpy as np
 
 from winnable.rules.cards import SUITS
 from winnable.rules.klondike import Position
-from winnable.solvers.bits import trailing_zeros
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import trailing_zeros
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.cardsets import ALL, BIT, KINGS, PILE_COUNT, SUIT_CARDS, suit_of
 
 Record: TypeAlias = Any  # one element of a structured array

@@ -10,8 +10,8 @@ With unlimited passes a redeal is free, and every place is counted as in this pa
 
 import numpy as np
 
-from winnable.solvers.bits import leading_zeros, popcount, wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import leading_zeros, popcount, wide
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.state import STOCK_PLACES, Record
 
 LATER_SHIFT = 24

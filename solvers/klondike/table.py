@@ -7,8 +7,8 @@ stock.py) met with that key and one number of redeals. Slots of one key share a 
 import numpy as np
 from numpy.typing import NDArray
 
-from winnable.solvers.bits import prefetch
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import prefetch
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.state import STOCK_PLACES
 from winnable.solvers.klondike.stock import LATER_SHIFT, REACHED, REDEALS_SHIFT
 

@@ -3,8 +3,8 @@
 docs/pruning.md has the arguments.
 """
 
-from winnable.solvers.bits import popcount, trailing_zeros
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount, trailing_zeros
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.arrangement import and_higher
 from winnable.solvers.klondike.cardsets import KINGS, PILE_COUNT, next_home, twins
 from winnable.solvers.klondike.pruning import IDLE_ROOM, SAFE_WASTE, safe_cards

@@ -11,12 +11,12 @@ from winnable.formats.checkers.fen import read_fen
 from winnable.formats.checkers.pdn import read_moves
 from winnable.rules import checkers
 from winnable.rules.checkers import VARIANTS
-from winnable.solvers.budget import Budget, Meter
 from winnable.solvers.checkers import weights
 from winnable.solvers.checkers.analysis import analyse
 from winnable.solvers.checkers.endgames import store
 from winnable.solvers.checkers.engine import Engine, table_bytes
 from winnable.solvers.checkers.network import MAX_EVALUATION
+from winnable.solvers.core.budget import Budget, Meter
 
 ENGLISH = VARIANTS["english"]
 

@@ -7,7 +7,7 @@ import pytest
 import winnable
 from winnable.rules.cards import UNKNOWN
 from winnable.rules.klondike import deal, named_rules, replay, vegas_payout
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 from winnable.solvers.klondike.fair.planner import Planner
 from winnable.solvers.klondike.fair.players import play_fair
 from winnable.solvers.klondike.fair.view import Table

@@ -8,7 +8,7 @@ from tests.hopscotch.plain_search import best_score, small_case
 from winnable.rules import hopscotch
 from winnable.rules.hopscotch import Rules
 from winnable.rules.solitaire import DRAW, WASTE, Move
-from winnable.solvers.budget import Budget, Meter
+from winnable.solvers.core.budget import Budget, Meter
 from winnable.solvers.hopscotch import network
 from winnable.solvers.hopscotch.advice import advise
 from winnable.solvers.hopscotch.ceiling import ceiling

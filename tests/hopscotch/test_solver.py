@@ -6,7 +6,7 @@ import pytest
 from tests.hopscotch.plain_search import best_score, small_case
 from winnable.rules import hopscotch
 from winnable.rules.hopscotch import Rules
-from winnable.solvers.budget import MIN_MEMORY, Budget, Meter
+from winnable.solvers.core.budget import MIN_MEMORY, Budget, Meter
 from winnable.solvers.hopscotch import beam
 from winnable.solvers.hopscotch.ceiling import ceiling
 from winnable.solvers.hopscotch.exhaustive import explore

@@ -7,7 +7,7 @@ import pytest
 from winnable.rules import klondike
 from winnable.rules.errors import InputError
 from winnable.rules.klondike import named_rules
-from winnable.solvers.budget import MIN_MEMORY, Budget
+from winnable.solvers.core.budget import MIN_MEMORY, Budget
 from winnable.solvers.klondike.pruning import Pruning
 from winnable.solvers.klondike.solve import solve, warm_up
 
@@ -16,7 +16,7 @@ LARGE = klondike.deal(2672)  # lost, and far out of reach of a search with no pr
 
 ENDLESS = """
 from winnable.rules import klondike
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 from winnable.solvers.klondike.solve import solve, warm_up
 warm_up()
 print(flush=True)

@@ -9,7 +9,7 @@ from tests.shortest.plain_search import layers, small_case
 from winnable.rules import klondike
 from winnable.rules.klondike import Rules, named_rules
 from winnable.rules.solitaire import positions
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 from winnable.solvers.klondike.pruning import ALL_PRUNINGS, Pruning
 from winnable.solvers.klondike.solve import solve
 

@@ -6,7 +6,7 @@ import pytest
 import winnable
 from winnable.games.registry import find_game
 from winnable.rules.solitaire import positions
-from winnable.solvers.budget import Solution
+from winnable.solvers.core.budget import Solution
 
 KLONDIKE = {"seed": 42, "draw": 3}
 

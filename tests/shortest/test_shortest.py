@@ -8,7 +8,7 @@ import winnable
 from tests.shortest.plain_search import best_score, fewest_moves, small_case
 from winnable.rules import klondike
 from winnable.rules.solitaire import REDEAL, line_length
-from winnable.solvers.budget import Budget, Meter
+from winnable.solvers.core.budget import Budget, Meter
 from winnable.solvers.klondike.score.ceiling import stranded
 from winnable.solvers.klondike.score.solve import solve_best_score
 from winnable.solvers.klondike.shortest.search import Search

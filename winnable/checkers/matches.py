@@ -36,7 +36,7 @@ from winnable.rules.checkers import (
     start,
 )
 from winnable.rules.errors import InputError, check_range
-from winnable.solvers.budget import Budget, Meter
+from winnable.solvers.core.budget import Budget, Meter
 from winnable.studies.intervals import Interval, mean
 from winnable.views.checkers import progress_bar
 

@@ -9,7 +9,7 @@ from typing import Any
 from winnable.options import Option, count, whole
 from winnable.rules.checkers import DEFAULT_VARIANT, VARIANTS
 from winnable.rules.errors import InputError
-from winnable.solvers.budget import DEFAULT_NODES, Budget
+from winnable.solvers.core.budget import DEFAULT_NODES, Budget
 
 NO_LIMIT = 2**62  # nodes
 ALL = "all"

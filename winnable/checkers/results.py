@@ -10,7 +10,7 @@ from winnable.formats.checkers.fen import write_fen
 from winnable.games.protocol import Result
 from winnable.rules.checkers import OPPONENT, Move, Variant, move_name, outcome
 from winnable.rules.errors import check_range
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 from winnable.views.checkers import progress_bar, score_text
 from winnable.views.terminal import paint
 

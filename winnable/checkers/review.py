@@ -16,7 +16,7 @@ from winnable.formats.checkers.records import PdnGame, Ply, Variation, result_fo
 from winnable.games.protocol import Result
 from winnable.rules.checkers import OPPONENT, Move, Side, legal_moves, move_name, outcome, positions
 from winnable.rules.errors import InputError
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 from winnable.studies.options import plot_format
 from winnable.views.checkers import progress_bar, score_text
 from winnable.views.terminal import paint

@@ -14,7 +14,7 @@ from winnable.games.solitaire import DEAL, MOVES, SEED
 from winnable.rules import checkers
 from winnable.rules.checkers import Move, Position, Variant
 from winnable.rules.errors import InputError
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 from winnable.views.checkers import draw_board, progress_bar
 
 STUDY_NODES = 20_000  # for each move

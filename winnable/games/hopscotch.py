@@ -13,7 +13,7 @@ from winnable.rules import hopscotch
 from winnable.rules.hopscotch import RESERVES, Position, Rules
 from winnable.rules.numberings import hopscotch_deal
 from winnable.rules.solitaire import Move
-from winnable.solvers.budget import Budget, Solution
+from winnable.solvers.core.budget import Budget, Solution
 from winnable.views.hopscotch import draw_table
 
 NEARBY_NODES = 200_000  # for each larger number of reserves that is tried on a lost deal

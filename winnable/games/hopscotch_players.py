@@ -8,7 +8,7 @@ from winnable.options import Option, count
 from winnable.rules.errors import check_range
 from winnable.rules.hopscotch import Position, Rules, deal
 from winnable.rules.solitaire import Move, line_length
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 from winnable.solvers.hopscotch.greedy import greedy_moves
 from winnable.solvers.hopscotch.play import play_game
 from winnable.solvers.hopscotch.view import view_of

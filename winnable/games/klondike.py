@@ -13,7 +13,7 @@ from winnable.rules import klondike
 from winnable.rules.klondike import Position, Rules
 from winnable.rules.numberings import klondike_deal
 from winnable.rules.solitaire import Move
-from winnable.solvers.budget import Budget, Solution
+from winnable.solvers.core.budget import Budget, Solution
 from winnable.views.klondike import draw_table
 
 NEARBY_NODES = 1_000_000  # for each rule set that is tried on a lost deal

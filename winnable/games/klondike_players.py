@@ -10,7 +10,7 @@ from winnable.rules.cards import DECK
 from winnable.rules.errors import check_range
 from winnable.rules.klondike import Position, Rules, deal, vegas_payout
 from winnable.rules.solitaire import Move, line_length
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 
 if TYPE_CHECKING:
     from winnable.solvers.klondike.fair.players import Played

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from winnable.options import Option
-from winnable.solvers.budget import DEFAULT_NODES, Budget
+from winnable.solvers.core.budget import DEFAULT_NODES, Budget
 
 R = TypeVar("R")  # rules
 P = TypeVar("P")  # position

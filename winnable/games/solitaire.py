@@ -14,7 +14,7 @@ from winnable.options import Option, truth
 from winnable.rules.errors import InputError
 from winnable.rules.numberings import NUMBERINGS, parse_number
 from winnable.rules.solitaire import Move, line_length, positions
-from winnable.solvers.budget import Budget, Solution, Verdict
+from winnable.solvers.core.budget import Budget, Solution, Verdict
 from winnable.views.terminal import fancy_cards, paint
 
 OUT_OF_BUDGET = 3  # the exit status of an unknown verdict

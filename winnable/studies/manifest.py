@@ -12,7 +12,7 @@ from typing import Any
 import winnable
 from winnable.games.registry import find_game
 from winnable.rules.errors import InputError, check_range
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 from winnable.studies.plan import Plan, Side, make_side
 from winnable.studies.seeds import Seeds, merged
 from winnable.studies.shards import seed_type

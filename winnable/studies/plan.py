@@ -11,7 +11,7 @@ from winnable.games.protocol import Game, Player
 from winnable.games.registry import find_game, find_player
 from winnable.options import BUDGET, flag_of, given, sort_options
 from winnable.rules.errors import InputError
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 
 Items: TypeAlias = tuple[tuple[str, Any], ...]
 Pairs: TypeAlias = tuple[tuple[int, int, str], ...]

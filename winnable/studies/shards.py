@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from winnable.games.protocol import Outcome
-from winnable.solvers.budget import Budget
+from winnable.solvers.core.budget import Budget
 from winnable.studies.work import Row
 
 SHARD_SEEDS = 1000

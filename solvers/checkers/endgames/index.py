@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from winnable.solvers.bits import popcount, trailing_zeros
 from winnable.solvers.checkers.board import BOARD, theirs
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount, trailing_zeros
+from winnable.solvers.core.kernel import kernel
 
 MAX_PIECES = 5
 DRAW = 0

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from winnable.solvers.bits import trailing_zeros
 from winnable.solvers.checkers.board import BOARD, FLYING_KINGS, play, step, turned, vacant
 from winnable.solvers.checkers.endgames.index import (
     DRAW,
@@ -23,7 +22,8 @@ from winnable.solvers.checkers.endgames.index import (
     table_size,
 )
 from winnable.solvers.checkers.moves import ROOM, generate, jumpers
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import trailing_zeros
+from winnable.solvers.core.kernel import kernel
 
 _SLICE = 1 << 20  # positions between chances for Ctrl-C
 _LONGEST = 255

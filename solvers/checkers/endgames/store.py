@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 
 from winnable.rules.checkers import MAN, Position, Variant
 from winnable.rules.errors import check_range
-from winnable.solvers.cache import cache_folder
 from winnable.solvers.checkers.board import encode, variant_flags
 from winnable.solvers.checkers.endgames.index import DRAW, MAX_PIECES, index_of, table_size
+from winnable.solvers.core.cache import cache_folder
 
 VERSION = 1
 USUAL_PIECES = 4  # built unasked

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from winnable.rules.checkers import Variant, start
-from winnable.solvers.bits import popcount
 from winnable.solvers.checkers.board import encode, play
 from winnable.solvers.checkers.moves import jumpers
 from winnable.solvers.checkers.network import material
 from winnable.solvers.checkers.root import deepen, set_root
 from winnable.solvers.checkers.search import descend
 from winnable.solvers.checkers.workspace import MAX_DEPTH, PAST, PROVED, WIN, Workspace
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount
+from winnable.solvers.core.kernel import kernel
 
 SCORE_SCALE = 50  # the points of score in one unit of log-odds
 TRACE = 0.8  # the lambda of TD(lambda): how far a result reaches back through a game

@@ -8,8 +8,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from winnable.solvers.bits import popcount, trailing_zeros, wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount, trailing_zeros, wide
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.fair.prospects import prospects
 from winnable.solvers.klondike.fair.state import (
     KINGS,

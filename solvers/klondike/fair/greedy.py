@@ -12,8 +12,8 @@ It never worries back. Safe moves to the foundations and a free look through the
 all these, because `list_moves` then offers nothing else.
 """
 
-from winnable.solvers.bits import wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import wide
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.fair.moves import (
     CARD_BITS,
     NEXT_PASS,

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from winnable.solvers.bits import wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import wide
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.fair.features import (
     CARD_ROWS,
     GROUPS,

@@ -5,8 +5,8 @@ the draws that reach it, if they show nothing new. TURN draws until something ne
 A move that can wait at no cost is left out until it has a use.
 """
 
-from winnable.solvers.bits import popcount, trailing_zeros, wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount, trailing_zeros, wide
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.fair.state import (
     KINGS,
     NO_CARD,

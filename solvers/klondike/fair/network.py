@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from winnable.solvers.bits import popcount, wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount, wide
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.fair.features import (
     CARD_ROWS,
     DESCRIPTION,

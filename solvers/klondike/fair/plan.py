@@ -6,8 +6,8 @@ is won. The network's value orders the search and ranks the ends.
 
 import numpy as np
 
-from winnable.solvers.bits import wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import wide
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.fair.moves import MAX_MOVES, list_moves, make_move
 from winnable.solvers.klondike.fair.network import SCRATCH, banked, worth
 from winnable.solvers.klondike.fair.state import SETTLED, STATE, Array, Record, is_won

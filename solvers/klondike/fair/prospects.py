@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from winnable.solvers.bits import trailing_zeros, wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import trailing_zeros, wide
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.fair.state import (
     SPACES,
     UNLIMITED,

@@ -6,7 +6,7 @@ Each of them is made from what would have been seen by then, so finding cards ou
 
 import numpy as np
 
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.fair.moves import preview
 from winnable.solvers.klondike.fair.plan import search
 from winnable.solvers.klondike.fair.state import (

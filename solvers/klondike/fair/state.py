@@ -14,8 +14,8 @@ import numpy as np
 
 from winnable.rules.cards import DECK, RANK, RED
 from winnable.rules.klondike import Rules
-from winnable.solvers.bits import popcount, trailing_zeros, wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount, trailing_zeros, wide
+from winnable.solvers.core.kernel import kernel
 
 Record: TypeAlias = Any  # one element of a structured array
 Array: TypeAlias = Any

@@ -8,7 +8,7 @@ from winnable.rules.cards import DECK
 from winnable.rules.errors import IllegalMoveError
 from winnable.rules.klondike import Position, Rules
 from winnable.rules.solitaire import Move, line_length
-from winnable.solvers.budget import Budget, Solution, Verdict
+from winnable.solvers.core.budget import Budget, Solution, Verdict
 from winnable.solvers.klondike.score.ceiling import stranded
 from winnable.solvers.klondike.shortest.plans import Step, carry_out
 from winnable.solvers.klondike.shortest.search import Search, warm_up

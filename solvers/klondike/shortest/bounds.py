@@ -9,8 +9,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from winnable.solvers.bits import popcount
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.shortest.moves import straight_children, with_twins
 from winnable.solvers.klondike.shortest.state import CARDS, CLUBS, KINGS, Record
 

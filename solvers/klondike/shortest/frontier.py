@@ -14,8 +14,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from winnable.solvers.bits import popcount, prefetch, wide
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount, prefetch, wide
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.shortest.bounds import HOPELESS, Table, pile_bound, talon_bound
 from winnable.solvers.klondike.shortest.moves import (
     COST,

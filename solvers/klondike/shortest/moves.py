@@ -8,8 +8,8 @@ docs/shortest.md gives the reasons.
 4. Moving a king from the bottom of a pile to a space.
 """
 
-from winnable.solvers.bits import popcount, trailing_zeros
-from winnable.solvers.kernel import kernel
+from winnable.solvers.core.bits import popcount, trailing_zeros
+from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.shortest.state import (
     BLACK,
     CARDS,

@@ -10,7 +10,7 @@ import numpy as np
 from winnable.rules import klondike
 from winnable.rules.klondike import FOUNDATION, Position, Rules
 from winnable.rules.solitaire import STOCK, Move
-from winnable.solvers.budget import Budget, Meter
+from winnable.solvers.core.budget import Budget, Meter
 from winnable.solvers.klondike.shortest.bounds import fill_pile_table
 from winnable.solvers.klondike.shortest.frontier import (
     FRONTIER,

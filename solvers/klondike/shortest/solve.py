@@ -6,7 +6,7 @@ from winnable.rules import klondike
 from winnable.rules.errors import IllegalMoveError
 from winnable.rules.klondike import Position, Rules
 from winnable.rules.solitaire import Move, line_length
-from winnable.solvers.budget import Budget, Meter, Solution
+from winnable.solvers.core.budget import Budget, Meter, Solution
 from winnable.solvers.klondike.shortest.plans import carry_out
 from winnable.solvers.klondike.shortest.search import Search, warm_up
 

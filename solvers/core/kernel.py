@@ -9,6 +9,7 @@ import contextlib
 import functools
 import hashlib
 import os
+import pickle
 import re
 import shutil
 import tempfile
@@ -18,9 +19,10 @@ from pathlib import Path
 from typing import Any, TypeVar, cast, overload
 
 import numba
+from numba.core import caching
 
 from winnable import rules, solvers
-from winnable.solvers.cache import cache_folder
+from winnable.solvers.core.cache import cache_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -52,8 +54,9 @@ def kernel(
             forceinline=inline,
             _nrt=allocates,
         )(function)
-        if not inline and not numba.config.DISABLE_JIT:
-            _enable_cache(dispatcher, function.__module__)
+        if not inline and not numba.config.DISABLE_JIT and _folder(function.__module__):
+            with contextlib.suppress(OSError, RuntimeError):  # no source file, or no room
+                dispatcher._cache = _Cache(function)
         return cast(F, dispatcher)
 
     return compile_ if function is None else compile_(function)
@@ -76,7 +79,7 @@ def source_hash(module: str) -> str:
 
 @functools.cache
 def _source(name: str) -> str:
-    """The text of a module named like `solvers.budget`, or nothing if there is no such module."""
+    """The text of a module named like `rules.cards`, or nothing if there is no such module."""
     root, *parts = name.split(".")
     if root in _ROOTS:
         path = _ROOTS[root].joinpath(*parts)
@@ -110,11 +113,31 @@ def _prune(parent: Path) -> None:
                 shutil.rmtree(folder)
 
 
-def _enable_cache(dispatcher: Any, module: str) -> None:
-    if folder := _folder(module):
-        # Numba reads this setting once, as caching is enabled; other libraries keep their own.
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
+    """The module's folder, which is the same for every copy of the same source."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        super().__init__(function, file)
+        self._cache_path = str(_folder(function.__module__))
+
+
+class _Files(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """A file that is damaged or cannot be written costs only the time to compile again."""
+
+    _impl_class = _Files
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            dispatcher.enable_caching()
-        finally:
-            numba.config.CACHE_DIR = usual
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling a cut file can raise nearly anything
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
+            super().save_overload(signature, compiled)

@@ -1,0 +1,1 @@
+"""What every search shares: the kernel decorator, bit instructions and budgets."""
