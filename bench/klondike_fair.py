@@ -101,7 +101,7 @@ def time_games(row: str) -> None:
 @click.command(help=__doc__.partition("\n")[0], context_settings={"show_default": True})
 @click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
 @click.option("--deals", type=count, default="2000", help="For the fair player: seeds 1 to N.")
-@click.option("--greedy-deals", type=count, default="20k", help="For the greedy player.")
+@click.option("--greedy-deals", type=count, default="10k", help="For the greedy player.")
 @click.option("--folder", type=Path, default="fair", help="Where the games' rows are kept.")
 @click.option("--jobs", type=int, help="Worker processes.")
 @click.option("--time", "timing", is_flag=True, help=f"Only time {TIMED_GAMES} games a row.")

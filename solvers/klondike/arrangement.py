@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Record
 from winnable.solvers.core.bits import popcount, trailing_zeros
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.cardsets import (
@@ -13,9 +14,9 @@ from winnable.solvers.klondike.cardsets import (
     suit_of,
     uncovered,
 )
-from winnable.solvers.klondike.state import Record
 
 NO_MORE = -1
+_TWIN, _BUILT, _AWAY = range(3)  # of a choice: the twin not yet tried, and the sets at that point
 
 LENDING = np.dtype(
     [
@@ -24,7 +25,7 @@ LENDING = np.dtype(
         ("alike", np.int64),  # twins among those of which either will do
         ("spaces", np.int64),  # piles with no dealt card
         ("depth", np.int64),
-        ("choices", np.int64, (27, 3)),  # a twin not yet tried; what was built, and kept from home
+        ("choices", np.int64, (27, 3)),
     ]
 )
 
@@ -35,7 +36,7 @@ def and_higher(cards: int) -> int:
     cards |= other_colour(cards) << 4
     cards |= cards << 8
     cards |= cards << 16
-    return (cards | cards << 32) & ALL
+    return (cards | (cards << 32)) & ALL
 
 
 @kernel(inline=True)
@@ -48,17 +49,17 @@ def same_suit(card: int) -> int:
 @kernel(inline=True)
 def unsupported(parents: int, children: int) -> int:
     """The first bit of each pair of twins that has fewer `parents` than `children` need."""
-    need_one = (children | children >> 1) << 4
-    need_two = (children & children >> 1) << 4
+    need_one = (children | (children >> 1)) << 4
+    need_two = (children & (children >> 1)) << 4
     return (
-        need_one & ~(parents | parents >> 1) | need_two & ~(parents & parents >> 1)
+        (need_one & ~(parents | (parents >> 1))) | (need_two & ~(parents & (parents >> 1)))
     ) & FIRST_TWINS
 
 
 @kernel(inline=True)
 def _note_choice(lending: Record, card: int, built: int, away: int) -> None:
     choice = lending.choices[lending.depth]
-    choice[0], choice[1], choice[2] = card, built, away
+    choice[_TWIN], choice[_BUILT], choice[_AWAY] = card, built, away
     lending.depth += 1
 
 
@@ -80,16 +81,16 @@ def next_arrangement(lending: Record, bases: int, extra: int, barred: int) -> in
     while lending.depth:
         lending.depth -= 1
         choice = lending.choices[lending.depth]
-        card, built, away = choice[0], choice[1], choice[2]
+        card, built, away = choice[_TWIN], choice[_BUILT], choice[_AWAY]
         while True:
             away |= same_suit(card) & -card
-            built |= card | moved & away
+            built |= card | (moved & away)
             if popcount((built | extra) & KINGS) > lending.spaces:
                 break
             short = unsupported(bases | built, built | extra)
             if not short:
                 return int(built)
-            offer = (short & -short) * 3 & (moved | loose) & ~built
+            offer = ((short & -short) * 3) & (moved | loose) & ~built
             if not offer:
                 break
             card = offer & ~(loose & away) or offer  # first a twin that need not stay built

@@ -4,7 +4,8 @@
     card  KH KD KS KC  ...  2S 2C 2H 2D  AH AD AS AC
 
 Neighbouring bits are *twins*, of one rank and colour. The colours change sides at every rank, so
-the cards that a card can be built on lie four bits above it and its twin.
+the cards that a card can be built on lie four bits above it and its twin. lonelybot numbers its
+cards in the same way. All of the Klondike searches and players use this numbering.
 """
 
 import numpy as np
@@ -22,7 +23,8 @@ PILE_COUNT = 7
 
 _ACE_BIT = (0, 2, 3, 1)  # of clubs, diamonds, hearts and spades
 BIT = {
-    card: 4 * (RANK[card] - 1) + (_ACE_BIT[SUIT[card]] ^ (~RANK[card] & 1) << 1) for card in DECK
+    card: 4 * (RANK[card] - 1) + (_ACE_BIT[SUIT[card]] ^ (0 if RANK[card] % 2 else 2))
+    for card in DECK
 }
 CARD = tuple(sorted(DECK, key=BIT.__getitem__))
 SUIT_CARDS = np.array(
@@ -33,29 +35,46 @@ SUIT_CARDS = np.array(
 @kernel(inline=True)
 def suit_of(card: int) -> int:
     """The suit of the card at this bit, numbered by the bit of its ace."""
-    return (card & 3) ^ (card >> 1 & 2)
+    return (card & 3) ^ ((card >> 1) & 2)
 
 
 @kernel(inline=True)
 def twins(cards: int) -> int:
-    return (cards & FIRST_TWINS) << 1 | cards >> 1 & FIRST_TWINS
+    return ((cards & FIRST_TWINS) << 1) | ((cards >> 1) & FIRST_TWINS)
+
+
+@kernel(inline=True)
+def with_twins(cards: int) -> int:
+    return cards | twins(cards)
+
+
+@kernel(inline=True)
+def both_twins(cards: int) -> int:
+    """The cards whose twins are in the set too."""
+    return cards & twins(cards)
 
 
 @kernel(inline=True)
 def other_colour(cards: int) -> int:
-    return (cards & LOW_PAIRS) << 2 | cards >> 2 & LOW_PAIRS
+    return ((cards & LOW_PAIRS) << 2) | ((cards >> 2) & LOW_PAIRS)
 
 
 @kernel(inline=True)
 def twin_counts(cards: int) -> int:
     """How many of each two twins are in the set, as a two-bit number in their place."""
-    return cards - (cards >> 1 & FIRST_TWINS)
+    return cards - ((cards >> 1) & FIRST_TWINS)
+
+
+@kernel(inline=True)
+def successors(cards: int) -> int:
+    """The next card of each one's suit."""
+    return (other_colour(cards) << 4) & ALL
 
 
 @kernel(inline=True)
 def next_home(home: int) -> int:
     """The cards that the foundations need next."""
-    return (other_colour(home) << 4 | ACES) & ~home & ALL
+    return (successors(home) | ACES) & ~home
 
 
 @kernel(inline=True)
@@ -65,17 +84,46 @@ def top_home(home: int) -> int:
 
 
 @kernel(inline=True)
+def home_at(heights: int) -> int:
+    """The cards on foundations of these heights, four bits for each `suit_of`."""
+    cards = 0
+    for suit in range(4):
+        height = (heights >> (4 * suit)) & 15
+        cards |= SUIT_CARDS[suit] & ((1 << (4 * height)) - 1)
+    return cards
+
+
+@kernel(inline=True)
+def never_needed(home: int) -> int:
+    """The cards that no win needs in the tableau, even to carry cards that are worried back.
+
+    Home holds both cards of the other colour two ranks lower, and both of their own three lower.
+    """
+    both = both_twins(home)
+    return other_colour(((both << 8) | 0xFF) & ((both << 12) | 0xFFF))
+
+
+@kernel(inline=True)
+def safe_to_raise(home: int, worry_back: int) -> int:
+    """The cards that, if next on their foundation, lose nothing by going there for good.
+
+    These are Blake and Gent's conditions (JAIR 85, 2026); docs/pruning.md has the argument.
+    """
+    return never_needed(home) | (0 if worry_back else both_twins(home) << 4)
+
+
+@kernel(inline=True)
 def uncovered(bases: int, built: int) -> int:
     """Both twins, wherever more of them are face up than there are cards built on them.
 
     Either one can then be bared, since a run on one twin can cross to the other.
     """
     spare = twin_counts(bases | built) - (twin_counts(built) << 4)
-    return ((spare | spare >> 1) & FIRST_TWINS) * 3
+    return ((spare | (spare >> 1)) & FIRST_TWINS) * 3
 
 
 @kernel(inline=True)
 def placeable(bases: int, built: int, free: int) -> int:
     """The cards for which the tableau has room, given the `uncovered` ones."""
-    has_space = popcount(bases | built & KINGS) < PILE_COUNT
-    return free >> 4 | (KINGS if has_space else 0)
+    has_space = popcount(bases | (built & KINGS)) < PILE_COUNT
+    return (free >> 4) | (KINGS if has_space else 0)

@@ -6,9 +6,10 @@ Dead ends are kept whole, in chains by a hash of the key, with the last one used
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Record, Records
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.relaxation import Relaxed
-from winnable.solvers.klondike.state import HEIGHTS, Record
+from winnable.solvers.klondike.state import HEIGHTS
 from winnable.solvers.klondike.table import GOLDEN
 
 CHAINS = 1 << 16
@@ -43,16 +44,18 @@ def forget_all(known: Record) -> None:
 
 @kernel(inline=True)
 def _chain(key: int) -> int:
-    return key * GOLDEN >> 48 & CHAINS - 1
+    return ((key * GOLDEN) >> 48) & (CHAINS - 1)
 
 
 @kernel(inline=True)
-def _find(known: Record, ends: Record, key: int, held: int, pinned: int, stuck: int) -> bool:
+def _find(known: Record, ends: Records, key: int, held: int, pinned: int, stuck: int) -> bool:
     chain = _chain(key)
     before, index = 0, known.chains[chain]
     while index:
         end = ends[np.uint32(index)]
-        if not (end.key ^ key | end.held & ~held | end.pinned & ~pinned | end.stuck & ~stuck):
+        if not (
+            (end.key ^ key) | (end.held & ~held) | (end.pinned & ~pinned) | (end.stuck & ~stuck)
+        ):
             if before:
                 ends[np.uint32(before)].next = end.next
                 end.next, known.chains[chain] = known.chains[chain], index
@@ -62,7 +65,7 @@ def _find(known: Record, ends: Record, key: int, held: int, pinned: int, stuck: 
 
 
 @kernel
-def is_dead(known: Record, ends: Record, state: Relaxed) -> bool:
+def is_dead(known: Record, ends: Records, state: Relaxed) -> bool:
     """Whether a dead end stands for the state, or for it with its followed cards loose."""
     key, held, pinned, stuck = state
     if key > HEIGHTS and _find(known, ends, key & HEIGHTS, held, pinned, stuck):
@@ -71,7 +74,7 @@ def is_dead(known: Record, ends: Record, state: Relaxed) -> bool:
 
 
 @kernel
-def add_dead_end(known: Record, ends: Record, state: Relaxed) -> None:
+def add_dead_end(known: Record, ends: Records, state: Relaxed) -> None:
     """Keep a dead end, in place of those that it stands for. With no room left, start afresh."""
     if known.count + 1 == len(ends):
         forget_all(known)
@@ -82,7 +85,7 @@ def add_dead_end(known: Record, ends: Record, state: Relaxed) -> None:
     last.next, known.chains[_chain(key)] = known.chains[_chain(key)], known.count
     while last.next:
         end = ends[np.uint32(last.next)]
-        if end.key ^ key | held & ~end.held | pinned & ~end.pinned | stuck & ~end.stuck:
+        if (end.key ^ key) | (held & ~end.held) | (pinned & ~end.pinned) | (stuck & ~end.stuck):
             last = end
         else:
             last.next = end.next
@@ -93,8 +96,8 @@ def _alive_entry(state: Relaxed) -> tuple[int, int]:
     """A slot of the cache, and what it holds for this state."""
     mixed = 0
     for word in state:
-        mixed = (mixed ^ mixed >> 32 ^ word) * GOLDEN
-    return mixed >> 48 & ALIVE_SLOTS - 1, mixed >> 18 & 0x3FFFFFFF | 1
+        mixed = (mixed ^ (mixed >> 32) ^ word) * GOLDEN
+    return (mixed >> 48) & (ALIVE_SLOTS - 1), ((mixed >> 18) & 0x3FFFFFFF) | 1
 
 
 @kernel(inline=True)

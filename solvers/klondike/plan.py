@@ -5,16 +5,15 @@ their dealt places is kept, and the shifts are chosen afresh to build as few car
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
+from winnable.solvers.core.arrays import Record, Records, Words
 from winnable.solvers.core.bits import trailing_zeros, wide
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.cardsets import ALL, next_home, placeable, uncovered
-from winnable.solvers.klondike.moves import exact_moves, shifts
+from winnable.solvers.klondike.moves import CARD, KEY, exact_moves, shifts
 from winnable.solvers.klondike.pruning import safe_cards, settle
 from winnable.solvers.klondike.state import (
     HOME_SHIFT,
-    Record,
     base_cards,
     home_cards,
     home_step,
@@ -26,14 +25,12 @@ from winnable.solvers.klondike.state import (
 
 GOES_HOME = 64  # a step of a plan is a card's bit number, plus this unless the card is built
 
-# The columns of `moves.found`, as used here.
-_KEY, _COST, _BEFORE = range(3)
+# The other columns of `moves.found`, as `cheapest_plan` uses them.
+_COST, _BEFORE = 1, 2
 
 
 @kernel
-def leaving_order(
-    deal: Record, moves: Record, nodes: Record, path: NDArray[np.int64], key: int
-) -> int:
+def leaving_order(deal: Record, moves: Record, nodes: Records, path: Words, key: int) -> int:
     """Note in `moves.order` the cards as they leave on the way from `key` through the nodes of
     `path`, and return their number."""
     count = 0
@@ -42,7 +39,7 @@ def leaving_order(
         if step:
             node = nodes[path[step - 1]]
             for move in range(exact_moves(deal, moves, node.key, node.reach)):
-                key, moves.order[count] = moves.found[move, 0], moves.found[move, 2]
+                key, moves.order[count] = moves.found[move, KEY], moves.found[move, CARD]
                 if settle(deal, key, wide(-1)) == goal:
                     break
             count += 1
@@ -57,13 +54,13 @@ def leaving_order(
 @kernel
 def _offer(moves: Record, count: int, key: int, cost: int, before: int) -> int:
     """Keep the cheapest way to `key`. Return the number of entries, negated if none changed."""
-    entry = moves.seen[key >> HOME_SHIFT & 0xFFFF] - moves.stamp - 1
-    if entry < 0 or moves.found[entry, _KEY] != key:
+    entry = moves.seen[(key >> HOME_SHIFT) & 0xFFFF] - moves.stamp - 1
+    if entry < 0 or moves.found[entry, KEY] != key:
         entry, count = count, count + 1
-        moves.seen[key >> HOME_SHIFT & 0xFFFF] = moves.stamp + count
+        moves.seen[(key >> HOME_SHIFT) & 0xFFFF] = moves.stamp + count
     elif cost >= moves.found[entry, _COST]:
         return -count
-    moves.found[entry, _KEY], moves.found[entry, _COST] = key, cost
+    moves.found[entry, KEY], moves.found[entry, _COST] = key, cost
     moves.found[entry, _BEFORE] = before
     return count
 
@@ -80,7 +77,7 @@ def cheapest_plan(deal: Record, moves: Record, key: int, cards: int) -> int:
         # 1. Shift cards until no arrangement can be had more cheaply.
         entry = first
         while entry < count:
-            key, cost = moves.found[entry, _KEY], moves.found[entry, _COST]
+            key, cost = moves.found[entry, KEY], moves.found[entry, _COST]
             home, bases = home_cards(key), base_cards(deal, key)
             built = moved_cards(deal, key) ^ home
             free = uncovered(bases, built)
@@ -92,7 +89,7 @@ def cheapest_plan(deal: Record, moves: Record, key: int, cards: int) -> int:
             while choice:
                 card = choice & -choice
                 choice ^= card
-                down = wide(card & home != 0)
+                down = wide((card & home) != 0)
                 after = key + (1 - 2 * down) * home_step(card)
                 total = _offer(moves, count, after, cost + down, entry)
                 if total == count:
@@ -105,7 +102,7 @@ def cheapest_plan(deal: Record, moves: Record, key: int, cards: int) -> int:
         # 2. Let the next card leave.
         card, stop = moves.order[layer], count
         for entry in range(first, stop):
-            key, cost = moves.found[entry, _KEY], moves.found[entry, _COST]
+            key, cost = moves.found[entry, KEY], moves.found[entry, _COST]
             home, bases = home_cards(key), base_cards(deal, key)
             built = moved_cards(deal, key) ^ home
             free = uncovered(bases, built)
@@ -120,23 +117,23 @@ def cheapest_plan(deal: Record, moves: Record, key: int, cards: int) -> int:
 
     entry = -1
     for candidate in range(first, count):
-        if home_cards(moves.found[candidate, _KEY]) == ALL:
+        if home_cards(moves.found[candidate, KEY]) == ALL:
             entry = candidate
     moves.stamp += count
     steps = 0
     while entry > 0:
-        after, entry = moves.found[entry, _KEY], moves.found[entry, _BEFORE]
-        key = moves.found[entry, _KEY]
+        after, entry = moves.found[entry, KEY], moves.found[entry, _BEFORE]
+        key = moves.found[entry, KEY]
         card = home_cards(after) ^ home_cards(key)
         if moved_cards(deal, after) != moved_cards(deal, key):
             cards -= 1
             card = moves.order[cards]
-        moves.plan[steps] = trailing_zeros(card) + GOES_HOME * (card & home_cards(after) != 0)
+        moves.plan[steps] = trailing_zeros(card) + GOES_HOME * ((card & home_cards(after)) != 0)
         steps += 1
     return steps
 
 
-def plan_win(deal: Record, moves: Record, nodes: Record, last: int, key: int) -> list[int]:
+def plan_win(deal: Record, moves: Record, nodes: Records, last: int, key: int) -> list[int]:
     """The steps of a win from `key`, where a search's chain of parents from node `last` starts."""
     parents, path = nodes["parent"], []
     while last >= 0:

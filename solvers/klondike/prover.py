@@ -6,6 +6,7 @@ Whatever a search proves is kept, so one that is cut short goes on where it stop
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Record, Records
 from winnable.solvers.core.bits import wide
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.deadends import (
@@ -19,7 +20,6 @@ from winnable.solvers.klondike.deadends import (
 from winnable.solvers.klondike.pruning import DEAD_ENDS, STOCK_ORDER
 from winnable.solvers.klondike.relaxation import Relaxed, relax
 from winnable.solvers.klondike.relaxed_moves import COST, add_way, list_options, option
-from winnable.solvers.klondike.state import Record
 
 ALIVE, DEAD, UNDECIDED, ALL_DEAD = range(4)
 
@@ -56,7 +56,7 @@ def _next_option(options: Record) -> Relaxed:
 
 @kernel
 def refute(
-    deal: Record, prover: Record, ends: Record, path: Record, state: Relaxed, until: int
+    deal: Record, prover: Record, ends: Records, path: Records, state: Relaxed, until: int
 ) -> int:
     """Search a relaxed state depth first, until it is decided or so many steps have been taken."""
     known = prover.known
@@ -87,9 +87,9 @@ def refute(
 def _attempt(
     deal: Record,
     prover: Record,
-    ends: Record,
-    path: Record,
-    nodes: Record,
+    ends: Records,
+    path: Records,
+    nodes: Records,
     index: int,
     followed: int,
     until: int,
@@ -111,7 +111,13 @@ def _attempt(
 
 @kernel
 def judge(
-    deal: Record, prover: Record, ends: Record, path: Record, nodes: Record, index: int, work: int
+    deal: Record,
+    prover: Record,
+    ends: Records,
+    path: Records,
+    nodes: Records,
+    index: int,
+    work: int,
 ) -> int:
     """DEAD if a real node is shown to be lost, ALL_DEAD if the first node is, else UNDECIDED.
 

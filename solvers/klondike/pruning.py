@@ -2,15 +2,14 @@
 
 import enum
 
+from winnable.solvers.core.arrays import Record
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.cardsets import (
     next_home,
-    other_colour,
-    twins,
+    safe_to_raise,
     uncovered,
 )
 from winnable.solvers.klondike.state import (
-    Record,
     base_cards,
     home_cards,
     home_step,
@@ -54,18 +53,9 @@ LAST_PASS = Pruning.LAST_PASS.value
 
 
 @kernel(inline=True)
-def never_needed(home: int) -> int:
-    """The cards that no win needs in the tableau, even to carry cards that are worried back."""
-    both = home & twins(home)
-    return other_colour((both << 8 | 0xFF) & (both << 12 | 0xFFF))
-
-
-@kernel(inline=True)
 def safe_cards(deal: Record, home: int) -> int:
     """The cards that, if next on their foundation, will never be needed in the tableau."""
-    if not deal.prunings & SAFE_CARDS:
-        return 0
-    return never_needed(home) | (0 if deal.worry_back else (home & twins(home)) << 4)
+    return safe_to_raise(home, deal.worry_back) if deal.prunings & SAFE_CARDS else 0
 
 
 @kernel(inline=True)
@@ -84,8 +74,8 @@ def settle(deal: Record, key: int, most: int) -> int:
         stock = stock_cards(deal, stock_places(key))
     while most:
         built = moved ^ home
-        ready = (bases | built) & uncovered(bases, built) | stock & ~moved
-        ready &= next_home(home) & (safe_cards(deal, home) | built & can_return)
+        ready = ((bases | built) & uncovered(bases, built)) | (stock & ~moved)
+        ready &= next_home(home) & (safe_cards(deal, home) | (built & can_return))
         if not ready:
             break
         card = ready & -ready

@@ -7,14 +7,13 @@ There are no foundations: a moved card counts as home whenever it could get ther
 
 from typing import NamedTuple
 
+from winnable.solvers.core.arrays import Record
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.arrangement import and_higher, pinned_cards
-from winnable.solvers.klondike.cardsets import ALL, FIRST_TWINS, twins
-from winnable.solvers.klondike.pruning import never_needed
+from winnable.solvers.klondike.cardsets import ALL, FIRST_TWINS, never_needed, twins
 from winnable.solvers.klondike.state import (
     HEIGHTS,
     STOCK_SHIFT,
-    Record,
     base_cards,
     dealt_cards,
     home_cards,
@@ -57,14 +56,14 @@ def alike_twins(deal: Record, key: int) -> int:
 def first_of_alike(held: int, alike: int) -> int:
     """Where just one of two alike twins is held, name the first. It stands for either."""
     second = held & alike & ~FIRST_TWINS & ~twins(held)
-    return held ^ (second | second >> 1)
+    return held ^ (second | (second >> 1))
 
 
 @kernel(inline=True)
 def stuck_after(deal: Record, places: int, taken: int) -> int:
     """The followed places out of reach once the card at `taken` is gone. Redeals are free."""
     left = places ^ taken
-    reach = last_place(left & taken - 1) | turned_up(deal.draw, left & -taken)
+    reach = last_place(left & (taken - 1)) | turned_up(deal.draw, left & -taken)
     return left & ~(reach | turned_up(deal.draw, left))
 
 
@@ -72,9 +71,9 @@ def stuck_after(deal: Record, places: int, taken: int) -> int:
 def relax(deal: Record, key: int, reach: int, followed: int) -> Relaxed:
     """A real state, as the game that follows so many of the stock's first places sees it."""
     places = stock_places(key)
-    front = places & (1 << followed) - 1
+    front = places & ((1 << followed) - 1)
     stuck = front & ~(reached_places(reach) | turned_up(deal.draw, front))
-    relaxed_key = key & HEIGHTS | front << STOCK_SHIFT
+    relaxed_key = (key & HEIGHTS) | (front << STOCK_SHIFT)
     away = and_higher(unmoved_cards(deal, relaxed_key))
     pinned = pinned_cards(base_cards(deal, key), moved_cards(deal, key) ^ home_cards(key), away)
     held = deal.talon_cards & ~stock_cards(deal, places) & (worth_holding(away) | pinned)

@@ -5,6 +5,7 @@ Each move comes in as many *ways* as there are least sets of cards to lend as pa
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Record
 from winnable.solvers.core.bits import popcount, wide
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.arrangement import (
@@ -16,8 +17,15 @@ from winnable.solvers.klondike.arrangement import (
     same_suit,
     start_arranging,
 )
-from winnable.solvers.klondike.cardsets import ALL, KINGS, PILE_COUNT, next_home, twins
-from winnable.solvers.klondike.pruning import never_needed
+from winnable.solvers.klondike.cardsets import (
+    ALL,
+    KINGS,
+    PILE_COUNT,
+    never_needed,
+    next_home,
+    twins,
+    with_twins,
+)
 from winnable.solvers.klondike.relaxation import (
     Relaxed,
     alike_twins,
@@ -28,7 +36,6 @@ from winnable.solvers.klondike.relaxation import (
 )
 from winnable.solvers.klondike.state import (
     STOCK_SHIFT,
-    Record,
     base_cards,
     leave_step,
     stock_cards,
@@ -47,13 +54,13 @@ OPTIONS = np.dtype(
         ("words", np.int64, (MOST_CARDS * MOST_WAYS, 5)),  # a Relaxed, then its cost
     ]
 )
-HELD, PINNED, COST = 1, 2, 4
+KEY, HELD, PINNED, STUCK, COST = range(5)
 
 
 @kernel(inline=True)
 def option(options: Record, index: int) -> Relaxed:
     words = options.words[index]
-    return Relaxed(words[0], words[1], words[2], words[3])
+    return Relaxed(words[KEY], words[HELD], words[PINNED], words[STUCK])
 
 
 @kernel
@@ -62,12 +69,12 @@ def add_way(options: Record, state: Relaxed, cost: int) -> None:
     key, held, pinned, stuck = state
     words = options.words
     for other in range(options.first_way, options.count):
-        if not words[other, HELD] & ~held | words[other, PINNED] & ~pinned:
+        if not (words[other, HELD] & ~held) | (words[other, PINNED] & ~pinned):
             return
     index = options.first_way
     for other in range(options.first_way, options.count):
-        if held & ~words[other, HELD] | pinned & ~words[other, PINNED]:
-            for word in range(5):
+        if (held & ~words[other, HELD]) | (pinned & ~words[other, PINNED]):
+            for word in range(COST + 1):
                 words[index, word] = words[other, word]
             index += 1
     if index - options.first_way == MOST_WAYS:
@@ -75,8 +82,23 @@ def add_way(options: Record, state: Relaxed, cost: int) -> None:
         held &= words[index, HELD]
         pinned &= words[index, PINNED]
     way = words[index]
-    way[0], way[1], way[2], way[3], way[COST] = key, held, pinned, stuck, cost
+    way[KEY], way[HELD], way[PINNED], way[STUCK], way[COST] = key, held, pinned, stuck, cost
     options.count = index + 1
+
+
+@kernel(inline=True)
+def _after_leaving(deal: Record, state: Relaxed, card: int) -> tuple[int, int]:
+    """The key and the stuck places once `card` has moved. A pinned card has left already."""
+    step = 0 if card & state.pinned else leave_step(deal, card)
+    if step >> STOCK_SHIFT:
+        return state.key - step, stuck_after(deal, stock_places(state.key), step >> STOCK_SHIFT)
+    return state.key - step, state.stuck
+
+
+@kernel(inline=True)
+def _next_subset(subset: int, cards: int) -> int:
+    """From the empty set, this goes through every subset of `cards` and back to the empty set."""
+    return (subset - cards) & cards
 
 
 @kernel
@@ -85,57 +107,60 @@ def _add_ways(
 ) -> bool:
     """Add the ways for `card` to go home, or to be built if it is in `stays`.
 
+    There is a way for each arrangement that lets the card move. It holds the stock cards that the
+    arrangement plays, and pins the built cards that cannot be raised again afterwards.
     Returns whether one is *free*: it holds and pins nothing more, so no other can be better.
     """
-    key, held, pinned, stuck = state
-    lending, bases = options.lending, base_cards(deal, key)
+    lending, bases = options.lending, base_cards(deal, state.key)
 
-    # 1. The state after the move, but for the cards that it holds and pins.
-    step = 0 if card & pinned else leave_step(deal, card)
-    if step >> STOCK_SHIFT:
-        stuck = stuck_after(deal, stock_places(key), step >> STOCK_SHIFT)
-    unmoved = unmoved_cards(deal, key - step)
-    bared_king = unmoved_cards(deal, key) & ~unmoved & ~card
-    key -= step
+    # 1. What every way leads to.
+    key, stuck = _after_leaving(deal, state, card)
+    unmoved = unmoved_cards(deal, key)
+    bared_king = unmoved_cards(deal, state.key) & ~unmoved & ~card  # it now counts as built
     next_away, alike = and_higher(unmoved), alike_twins(deal, key)
-    kept = deal.talon_cards & worth_holding(next_away)
-    lower = 0 if stays else same_suit(card) & card - 1
-    lateness = (stays != 0) + 2 * (card & bases == 0)  # breaks ties between costs
+    kept = deal.talon_cards & worth_holding(next_away)  # other stock cards go loose again
+    lateness = (stays != 0) + 2 * ((card & bases) == 0)  # breaks ties between costs
+
+    # 2. What an arrangement must allow. A card that goes home carries nothing, and needs the lower
+    # cards of its suit there. One that is built, or is still pinned, needs a place.
+    parents = bases if stays else bases & ~card
+    placed = stays | (card & state.pinned)
+    lower = 0 if stays else same_suit(card) & (card - 1)
 
     start_arranging(lending, lending.moved & away & ~card, away)
     while True:
-        built = next_arrangement(
-            lending, bases & ~card | bases & stays, stays | card & pinned, lower | card
-        )
+        built = next_arrangement(lending, parents, placed, lower | card)
         if built == NO_MORE:
             return False
-        played = (held | card | lower | built) & deal.talon_cards
+        played = (state.held | card | lower | built) & deal.talon_cards
         lent = popcount(built & kept & lending.loose)
 
-        # 2. Unpinning pins nothing unless it plays a card, so that twins cannot swap for ever.
-        if card & pinned and not lent:
-            after = Relaxed(key, played & (kept | pinned ^ card), pinned ^ card, stuck)
-            is_free = not after.held & lending.loose
+        # 3. Unpinning pins nothing unless it plays a card, so that twins cannot swap for ever.
+        if card & state.pinned and not lent:
+            pins = state.pinned ^ card
+            holds = played & (kept | pins)
+            is_free = not holds & lending.loose
             if is_free:
                 options.count = options.first_way = 0
-            add_way(options, after, lateness)
+            add_way(options, Relaxed(key, holds, pins, stuck), lateness)
             return bool(is_free)
 
-        # 3. Where one held card stood for either of two twins, which now differ, try each.
+        # 4. Where one held card stood for either of two twins, which now differ, try each.
         either = played & ~twins(played) & lending.alike & ~alike
         swapped = 0
         while True:
-            swap = swapped | twins(swapped)
+            swap = with_twins(swapped)
             lying = (built | stays | bared_king) ^ swap
             pins = pinned_cards(base_cards(deal, key), lying, next_away)
             holds = first_of_alike((played ^ swap) & (kept | pins), alike)
-            add_way(
-                options, Relaxed(key, holds, pins, stuck), 4 * (lent + popcount(pins)) + lateness
-            )
-            swapped = swapped - either & either
+            cost = 4 * (lent + popcount(pins)) + lateness
+            add_way(options, Relaxed(key, holds, pins, stuck), cost)
+            swapped = _next_subset(swapped, either)
             if not swapped:
                 break
-        if not lent | pins | either:
+
+        # 5. No other arrangement can improve on one that lends and pins nothing.
+        if not (lent or pins or either):
             return not holds & lending.loose
 
 
@@ -152,10 +177,10 @@ def list_options(deal: Record, options: Record, state: Relaxed) -> None:
     lending.alike = alike_twins(deal, key)
     lending.spaces = PILE_COUNT - popcount(bases)
 
-    parents = bases | ALL ^ unmoved
+    parents = bases | (ALL ^ unmoved)
     to_build = bases | stock_cards(deal, stock_places(key) & ~stuck)
     to_home = (to_build | pinned) & next_home(ALL ^ away)
-    to_build &= (parents | twins(parents)) >> 4 | KINGS
+    to_build &= (with_twins(parents) >> 4) | KINGS
     safe = to_home & (bases | pinned) & never_needed(ALL ^ away)
     if safe:
         to_home, to_build = safe & -safe, 0

@@ -6,15 +6,15 @@ search would have to exhaust all that follows an early mistake before it could t
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
+from winnable.solvers.core.arrays import Record, Records, Words
 from winnable.solvers.core.bits import leading_zeros, popcount
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.lastpass import is_stuck
-from winnable.solvers.klondike.moves import exact_moves
+from winnable.solvers.klondike.moves import KEY, REACH, exact_moves
 from winnable.solvers.klondike.prover import ALL_DEAD, DEAD, judge
 from winnable.solvers.klondike.pruning import COVERED_REACH, settle
-from winnable.solvers.klondike.state import Record, dealt_cards, stock_places
+from winnable.solvers.klondike.state import dealt_cards, stock_places
 from winnable.solvers.klondike.table import COVERED, fetch, record
 
 PAUSED, WON, LOST, FULL = range(4)
@@ -42,23 +42,23 @@ def level_of(deal: Record, key: int) -> int:
 
 
 @kernel(inline=True)
-def _push(search: Record, nodes: Record, level: int, key: int, reach: int, parent: int) -> None:
+def _push(search: Record, nodes: Records, level: int, key: int, reach: int, parent: int) -> None:
     node = nodes[np.uint64(search.stored)]
     node.key, node.reach, node.parent = key, reach, parent
-    node.next = search.tops[level] if search.levels >> level & 1 else -1
+    node.next = search.tops[level] if (search.levels >> level) & 1 else -1
     search.tops[level] = search.stored
     search.levels |= 1 << level
     search.stored += 1
 
 
 @kernel
-def start(deal: Record, search: Record, nodes: Record, key: int, reach: int) -> None:
+def start(deal: Record, search: Record, nodes: Records, key: int, reach: int) -> None:
     search.nodes = search.stored = search.slots = search.levels = search.level = 0
     _push(search, nodes, level_of(deal, key), key, reach, -1)
 
 
 @kernel(inline=True)
-def _refill(search: Record, nodes: Record, table: NDArray[np.int64], merge: bool) -> bool:
+def _refill(search: Record, nodes: Records, table: Words, merge: bool) -> bool:
     """Go on clearing the table and entering the stored states. Return whether that is done."""
     slots = search.slots
     stop = min(2 * slots, search.cleared + 16 * REFILL_STEP)
@@ -80,15 +80,15 @@ def run(
     deal: Record,
     moves: Record,
     search: Record,
-    nodes: Record,
-    table: NDArray[np.int64],
+    nodes: Records,
+    table: Words,
     prover: Record,
-    ends: Record,
-    path: Record,
+    ends: Records,
+    path: Records,
     until: int,
 ) -> int:
     """Search on until the outcome is known, memory is full, or `until` nodes have been counted."""
-    merge = deal.prunings & COVERED_REACH != 0
+    merge = (deal.prunings & COVERED_REACH) != 0
     while search.levels:
         if search.levels & 1:
             return WON
@@ -96,7 +96,7 @@ def run(
             return PAUSED
 
         # 1. Choose a state and list its moves. A dead one has none, and keeps its stack's turn.
-        level = 63 - leading_zeros(search.levels & (1 << search.level) - 1 or search.levels)
+        level = 63 - leading_zeros(search.levels & ((1 << search.level) - 1) or search.levels)
         index = search.tops[level]
         node = nodes[np.uint64(index)]
         verdict = DEAD
@@ -123,11 +123,11 @@ def run(
         # 3. Start loading their slots together, then keep the states that are new.
         found, slots = moves.found, search.slots
         for move in range(count):
-            found[move, 0] = settle(deal, found[move, 0], level)
-            fetch(table, slots, found[move, 0])
+            found[move, KEY] = settle(deal, found[move, KEY], level)
+            fetch(table, slots, found[move, KEY])
         for move in range(count):
-            key = found[move, 0]
-            reach = record(table, slots, key, found[move, 1], merge)
+            key = found[move, KEY]
+            reach = record(table, slots, key, found[move, REACH], merge)
             if reach != COVERED:
                 _push(search, nodes, level_of(deal, key), key, reach, index)
         search.entered = search.stored

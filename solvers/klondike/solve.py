@@ -60,7 +60,7 @@ def _solve(
     deal["limited"] = redeals < talon
     first = describe(deal, position)
     key = settle(deal, first, -1)
-    places = key >> STOCK_SHIFT & STOCK_PLACES
+    places = (key >> STOCK_SHIFT) & STOCK_PLACES
     reach = reach_of(deal, places, (1 << len(position.waste)) - 1, min(redeals, talon))
 
     try:

@@ -10,17 +10,14 @@ as built once it is face up.
          4 bits a suit       in drawing order    3 3 3 3 2 2 1 bits, pile 7 first
 """
 
-from typing import Any, TypeAlias
-
 import numpy as np
 
 from winnable.rules.cards import SUITS
 from winnable.rules.klondike import Position
+from winnable.solvers.core.arrays import Record
 from winnable.solvers.core.bits import trailing_zeros
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.klondike.cardsets import ALL, BIT, KINGS, PILE_COUNT, SUIT_CARDS, suit_of
-
-Record: TypeAlias = Any  # one element of a structured array
+from winnable.solvers.klondike.cardsets import ALL, BIT, KINGS, PILE_COUNT, home_at, suit_of
 
 STOCK_SHIFT = 17
 HOME_SHIFT = 41
@@ -57,7 +54,7 @@ def describe(deal: Record, position: Position) -> int:
     deal["talon"] = talon + [-1] * (25 - len(talon))
     key = _fill_tables(deal)
     for suit, height in zip(SUITS, position.foundations, strict=True):
-        key += height << HOME_SHIFT + 4 * BIT["A" + suit]
+        key += height << (HOME_SHIFT + 4 * BIT["A" + suit])
     return key
 
 
@@ -76,57 +73,54 @@ def _fill_tables(deal: Record) -> int:
             card = deal.piles[pile, height]
             dealt |= 1 << card
             deal.step[card] = 2 * unit if on_king else unit
-            on_king = height == 0 and 1 << card & KINGS != 0
+            on_king = height == 0 and ((1 << card) & KINGS) != 0
             height += 1
             for lower in range(start, start + stride):
                 deal.dealt[lower + height * stride] = deal.dealt[lower] | dealt
-                deal.bases[lower + height * stride] = deal.bases[lower] | 1 << card
+                deal.bases[lower + height * stride] = deal.bases[lower] | (1 << card)
         key += 0 if on_king else height * unit
     place = deal.talon_cards = 0
     deal.stock[0] = deal.stock[256] = deal.stock[512] = 0
     while deal.talon[place] >= 0:
         card = deal.talon[place]
-        deal.step[card] = 1 << STOCK_SHIFT + place
+        deal.step[card] = 1 << (STOCK_SHIFT + place)
         key += deal.step[card]
         deal.talon_cards |= 1 << card
         start, stride = (place >> 3) * 256, 1 << (place & 7)
         for lower in range(start, start + stride):
-            deal.stock[lower + stride] = deal.stock[lower] | 1 << card
+            deal.stock[lower + stride] = deal.stock[lower] | (1 << card)
         place += 1
     return key
 
 
 @kernel(inline=True)
 def dealt_cards(deal: Record, key: int) -> int:
-    cards: int = deal.dealt[key & 255] | deal.dealt[256 + (key >> 8 & 511)]
+    cards: int = deal.dealt[key & 255] | deal.dealt[256 + ((key >> 8) & 511)]
     return cards
 
 
 @kernel(inline=True)
 def base_cards(deal: Record, key: int) -> int:
-    cards: int = deal.bases[key & 255] | deal.bases[256 + (key >> 8 & 511)]
+    cards: int = deal.bases[key & 255] | deal.bases[256 + ((key >> 8) & 511)]
     return cards
 
 
 @kernel(inline=True)
 def stock_places(key: int) -> int:
-    return key >> STOCK_SHIFT & STOCK_PLACES
+    return (key >> STOCK_SHIFT) & STOCK_PLACES
 
 
 @kernel(inline=True)
 def stock_cards(deal: Record, places: int) -> int:
     """The cards at a set of the stock's places."""
-    low, middle, high = places & 255, places >> 8 & 255, places >> 16 & 255
+    low, middle, high = places & 255, (places >> 8) & 255, (places >> 16) & 255
     cards: int = deal.stock[low] | deal.stock[256 + middle] | deal.stock[512 + high]
     return cards
 
 
 @kernel(inline=True)
 def home_cards(key: int) -> int:
-    cards = 0
-    for suit in range(4):
-        cards |= SUIT_CARDS[suit] & (1 << 4 * (key >> HOME_SHIFT + 4 * suit & 15)) - 1
-    return cards
+    return home_at(key >> HOME_SHIFT)
 
 
 @kernel(inline=True)
@@ -138,7 +132,7 @@ def moved_cards(deal: Record, key: int) -> int:
 @kernel(inline=True)
 def home_step(card: int) -> int:
     """What the key gains when the one card of this set goes home."""
-    return 1 << HOME_SHIFT + 4 * suit_of(trailing_zeros(card))
+    return 1 << (HOME_SHIFT + 4 * suit_of(trailing_zeros(card)))
 
 
 @kernel(inline=True)

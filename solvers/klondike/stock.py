@@ -10,9 +10,10 @@ With unlimited passes a redeal is free, and every place is counted as in this pa
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Record
 from winnable.solvers.core.bits import leading_zeros, popcount, wide
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.klondike.state import STOCK_PLACES, Record
+from winnable.solvers.klondike.state import STOCK_PLACES
 
 LATER_SHIFT = 24
 REDEALS_SHIFT = 48
@@ -21,10 +22,10 @@ REACHED = (1 << REDEALS_SHIFT) - 1
 
 def _turned_up_table() -> np.ndarray:
     """[draw, cards before a byte of places, byte]: those of its places that end a draw."""
-    bits = np.arange(256)[:, None] >> np.arange(8) & 1
+    bits = (np.arange(256)[:, None] >> np.arange(8)) & 1
     counts = np.arange(17)[:, None, None] + bits.cumsum(axis=1)
     ends = counts % np.arange(8).clip(1)[:, None, None, None] == 0
-    table: np.ndarray = (ends * bits << np.arange(8)).sum(axis=3).astype(np.uint8)
+    table: np.ndarray = ((ends * bits) << np.arange(8)).sum(axis=3).astype(np.uint8)
     return table
 
 
@@ -33,7 +34,7 @@ _TURNED_UP = _turned_up_table()
 
 @kernel(inline=True)
 def last_place(places: int) -> int:
-    return 1 << 64 - leading_zeros(places) >> 1
+    return (1 << (64 - leading_zeros(places))) >> 1
 
 
 @kernel(inline=True)
@@ -41,8 +42,8 @@ def turned_up(draw: int, places: int) -> int:
     """The places that come to the top of the waste as these are drawn."""
     table = _TURNED_UP[draw & 7]
     tops = wide(table[0, places & 255])
-    tops |= wide(table[popcount(places & 255), places >> 8 & 255]) << 8
-    tops |= wide(table[popcount(places & 65535), places >> 16 & 255]) << 16
+    tops |= wide(table[popcount(places & 255), (places >> 8) & 255]) << 8
+    tops |= wide(table[popcount(places & 65535), (places >> 16) & 255]) << 16
     return tops | last_place(places)
 
 
@@ -54,16 +55,16 @@ def reach_of(deal: Record, places: int, waste: int, redeals: int) -> int:
         return now | turned_up(deal.draw, places)
     if redeals == 0:
         return now
-    return now | (turned_up(deal.draw, places) & ~now) << LATER_SHIFT | redeals << REDEALS_SHIFT
+    return now | ((turned_up(deal.draw, places) & ~now) << LATER_SHIFT) | (redeals << REDEALS_SHIFT)
 
 
 @kernel(inline=True)
 def reached_places(reach: int) -> int:
-    return (reach | reach >> LATER_SHIFT) & STOCK_PLACES
+    return (reach | (reach >> LATER_SHIFT)) & STOCK_PLACES
 
 
 @kernel(inline=True)
 def reach_after(deal: Record, places: int, reach: int, taken: int) -> int:
     """The reach once the card at the place `taken` is gone."""
-    redeals = (reach >> REDEALS_SHIFT) - (reach & taken == 0)
+    redeals = (reach >> REDEALS_SHIFT) - ((reach & taken) == 0)
     return reach_of(deal, places ^ taken, taken - 1, redeals)

@@ -21,8 +21,8 @@ GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
 
 @kernel(inline=True)
 def first_word(key: int, slots: int) -> int:
-    mixed = (key ^ key >> 29) * GOLDEN
-    return 2 * ((mixed >> 33 & 0x7FFFFFFF) * slots >> 31)
+    mixed = (key ^ (key >> 29)) * GOLDEN
+    return 2 * ((((mixed >> 33) & 0x7FFFFFFF) * slots) >> 31)
 
 
 @kernel(inline=True)
@@ -39,14 +39,14 @@ def record(table: NDArray[np.int64], slots: int, key: int, reach: int, merge: bo
     word, own, known = first_word(key, slots), -1, False
     redeals = reach >> REDEALS_SHIFT
     while table[np.uint64(word)]:
-        if table[np.uint64(word)] == key | USED:
+        if table[np.uint64(word)] == (key | USED):
             old = table[np.uint64(word + 1)]
             if merge:
                 known = True
                 lead = (old >> REDEALS_SHIFT) - redeals
-                now, later = old & STOCK_PLACES, old >> LATER_SHIFT & STOCK_PLACES
+                now, later = old & STOCK_PLACES, (old >> LATER_SHIFT) & STOCK_PLACES
                 if lead >= 0:
-                    reach &= ~((now | later) << LATER_SHIFT | now | (later if lead else 0))
+                    reach &= ~(((now | later) << LATER_SHIFT) | now | (later if lead else 0))
                 elif lead == -1:
                     reach &= ~(now << LATER_SHIFT)
                 if lead == 0:

@@ -3,6 +3,7 @@
 docs/pruning.md has the arguments.
 """
 
+from winnable.solvers.core.arrays import Record
 from winnable.solvers.core.bits import popcount, trailing_zeros
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.arrangement import and_higher
@@ -10,7 +11,6 @@ from winnable.solvers.klondike.cardsets import KINGS, PILE_COUNT, next_home, twi
 from winnable.solvers.klondike.pruning import IDLE_ROOM, SAFE_WASTE, safe_cards
 from winnable.solvers.klondike.state import (
     STOCK_PLACES,
-    Record,
     base_cards,
     home_cards,
     moved_cards,
@@ -45,16 +45,16 @@ def first_due(deal: Record, key: int, reach: int, room: int) -> tuple[int, bool]
             continue
         if card & ready & safe:
             return place, True
-        under = stock_cards(deal, left & place - 1)
+        under = stock_cards(deal, left & (place - 1))
         out = under | gone
         if card & KINGS:
             if card & room and popcount(bases) + popcount(KINGS & ~out) <= PILE_COUNT:
                 return place, False
             continue
         pair = card | twins(card)
-        staying = pair << 4 & (bases | built) & and_higher(under)
+        staying = (pair << 4) & (bases | built) & and_higher(under)
         if popcount(staying) >= popcount(pair & ~out):
             return place, False
-        if card & ready and not (deal.worry_back or pair << 4 & ~out):
+        if card & ready and not (deal.worry_back or (pair << 4) & ~out):
             return place, True
     return 0, False

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Record
 from winnable.solvers.klondike.deadends import DEAD_END
 from winnable.solvers.klondike.moves import MOVES
 from winnable.solvers.klondike.prover import JOINS_AT, MOST_DEPTH, PROVER
 from winnable.solvers.klondike.relaxed_moves import OPTIONS
 from winnable.solvers.klondike.search import FULL, NODE, PAUSED, SEARCH, run, start
-from winnable.solvers.klondike.state import DEAL, Record
+from winnable.solvers.klondike.state import DEAL
 from winnable.solvers.klondike.table import SLOT_BYTES
 
 FIRST_STATES = 1 << 20

@@ -8,19 +8,21 @@ from itertools import accumulate
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Record
 from winnable.solvers.core.bits import popcount, trailing_zeros, wide
 from winnable.solvers.core.kernel import kernel
+from winnable.solvers.klondike.cardsets import (
+    KINGS,
+    top_home,
+)
 from winnable.solvers.klondike.fair.prospects import prospects
 from winnable.solvers.klondike.fair.state import (
-    KINGS,
     SETTLED,
     SUIT_MASKS,
     TALON,
     UNLIMITED,
     UNSEEN,
-    Record,
     covering_cards,
-    home_tops,
     spaces,
     talon_cards,
     uncovered_counts,
@@ -87,26 +89,32 @@ def describe(state: Record, out: Record) -> None:
     room = spaces(state)
 
     # 1. Each card's standing.
-    lendable = home_tops(state.home) if state.worry_back else 0
+    lendable = top_home(state.home) if state.worry_back else 0
     for card in range(52):
-        standing = (built >> card & 1) * (_BUILT + (moved >> card & 1))
-        out.standing[card] = standing + (state.home >> card & 1) * _HOME + (lendable >> card & 1)
+        standing = ((built >> card) & 1) * (_BUILT + ((moved >> card) & 1))
+        out.standing[card] = (
+            standing + ((state.home >> card) & 1) * _HOME + ((lendable >> card) & 1)
+        )
     down, covering = 0, covering_cards(state)
     for pile in range(7):
         card, under = wide(state.base[pile]), wide(state.down[pile])
-        out.standing[card] = _BASE + 2 * under + (moved >> card & 1)
+        out.standing[card] = _BASE + 2 * under + ((moved >> card) & 1)
         down += under
     size = wide(state.size)
     for index in range(size):
         card = wide(state.talon[index])
         out.grade[index] = 8
         if card < UNSEEN:
-            ready, moves = first >> card & 1, moved >> card & 1
-            if near >> card & 1:
+            ready, moves = (first >> card) & 1, (moved >> card) & 1
+            if (near >> card) & 1:
                 grade = 2 - moves - ready
             else:
                 grade = (
-                    4 - ready if moves else 5 if reached >> card & 1 else 7 - (placed >> card & 1)
+                    4 - ready
+                    if moves
+                    else 5
+                    if (reached >> card) & 1
+                    else 7 - ((placed >> card) & 1)
                 )
             out.grade[index] = grade
             out.standing[card] = _TALON + grade
@@ -119,7 +127,7 @@ def describe(state: Record, out: Record) -> None:
     out.pairs[28] = out.pairs[29] = _NO_PAIR + 1 + min(room, 3)
 
     # 2. Each card among its neighbours: by building, then by suit.
-    uncovered = uncovered_counts(state) | min(room, 2) * 5 << 52
+    uncovered = uncovered_counts(state) | ((min(room, 2) * 5) << 52)
     stuck_talon, stuck_bases = talon & ~moved, covering & ~moved
     count = 0
     for group, cards in enumerate((state.unseen, built, state.bases, talon)):
@@ -129,13 +137,13 @@ def describe(state: Record, out: Record) -> None:
             rows, pair = out.cards[count], card >> 1
             out.place[card] = count
             count += 1
-            soon = (first >> card & 1) + (second >> card & 1) + (third >> card & 1)
-            soon += placed >> card & 1
-            free = 3 * (uncovered >> 2 * pair & 3) + (uncovered >> 2 * pair + 4 & 3)
+            soon = ((first >> card) & 1) + ((second >> card) & 1) + ((third >> card) & 1)
+            soon += (placed >> card) & 1
+            free = 3 * ((uncovered >> (2 * pair)) & 3) + ((uncovered >> (2 * pair + 4)) & 3)
             previous = out.coarse[(card - 4) ^ 2] if card >= 4 else _COARSE[_NOTHING]
-            lower = SUIT_MASKS[card] & (1 << card) - 1 & ~state.home
-            higher = SUIT_MASKS[card] & -2 << card
-            twin_gap = _at_most(3, SUIT_MASKS[card ^ 1] & (1 << (card ^ 1)) - 1 & ~state.home)
+            lower = SUIT_MASKS[card] & ((1 << card) - 1) & ~state.home
+            higher = SUIT_MASKS[card] & (-2 << card)
+            twin_gap = _at_most(3, SUIT_MASKS[card ^ 1] & ((1 << (card ^ 1)) - 1) & ~state.home)
             rows[0] = _SELF + 13 * out.standing[card] + (card >> 2)
             rows[1] = _READINESS + 45 * group + 9 * soon + free
             rows[2] = _KIN + (13 * group + out.coarse[card ^ 1]) * 14 + previous
@@ -204,14 +212,14 @@ def _describe_order(state: Record, out: Record, passes: int, playable: int, move
                 now = min(cursor - 1 - index, 5)
             else:
                 now = 6 + 3 * min(draws, 2) + min(this, last, 2)
-            parents = 3 << (card & ~1) + 4
-            lower = SUIT_MASKS[card] & (1 << card) - 1
+            parents = 3 << ((card & ~1) + 4)
+            lower = SUIT_MASKS[card] & ((1 << card) - 1)
             later = talon & ~earlier
             cover = wide(state.talon[index + 1]) if last else UNSEEN
             needs_it = 0
             if cover < UNSEEN:
-                needs_it = 1 if cover >> 1 == (card >> 1) - 2 else 0
-                needs_it = 2 if (SUIT_MASKS[card] & ~lower) >> cover & 1 else needs_it
+                needs_it = 1 if (cover >> 1) == (card >> 1) - 2 else 0
+                needs_it = 2 if ((SUIT_MASKS[card] & ~lower) >> cover) & 1 else needs_it
             shifts = 4 * _at_most(2, earlier & playable) + _at_most(3, earlier & moved)
             rows[8] = _PLACE + 45 * passes + 3 * now + over
             rows[9] = _SHIFT + 36 * (index // 3) + 3 * shifts + over

@@ -12,8 +12,10 @@ It never worries back. Safe moves to the foundations and a free look through the
 all these, because `list_moves` then offers nothing else.
 """
 
+from winnable.solvers.core.arrays import Bytes, Ints, Record
 from winnable.solvers.core.bits import wide
 from winnable.solvers.core.kernel import kernel
+from winnable.solvers.klondike.cardsets import with_twins
 from winnable.solvers.klondike.fair.moves import (
     CARD_BITS,
     NEXT_PASS,
@@ -22,15 +24,7 @@ from winnable.solvers.klondike.fair.moves import (
     list_moves,
     make_move,
 )
-from winnable.solvers.klondike.fair.state import (
-    UNLIMITED,
-    Array,
-    Record,
-    classes,
-    covering_cards,
-    is_won,
-    turn_up,
-)
+from winnable.solvers.klondike.fair.state import UNLIMITED, covering_cards, is_won, turn_up
 
 MAX_LINE = 128  # 24 turns of the stock, and each card moved at most twice
 
@@ -42,25 +36,25 @@ def _appeal(state: Record, move: int) -> int:
     card, homeward = move & CARD_BITS, 1 if move & TO_HOME else 0
     if card == TURN:
         return _DRAW
-    if state.home >> card & 1:
+    if (state.home >> card) & 1:
         return _NEVER
     for pile in range(7):
         if state.base[pile] == card:
             under = wide(state.down[pile])
             return (_TURN_UP + 2 * under if under else _EMPTY) + homeward
-    if state.up >> card & 1:
+    if (state.up >> card) & 1:
         return _HOME
     place = 0
     while state.talon[place] != card:
         place += 1
     if state.redeals != UNLIMITED:
         return _TALON - 2 * (place + (24 if move & NEXT_PASS else 0)) + homeward
-    carries = not homeward and classes(covering_cards(state)) << 4 >> card & 1
+    carries = not homeward and ((with_twins(covering_cards(state)) << 4) >> card) & 1
     return (_CARRY if carries else _TALON) + 2 * place + homeward
 
 
 @kernel
-def choose(state: Record, moves: Array) -> int:
+def choose(state: Record, moves: Ints) -> int:
     """The move to play, or -1 to give up. `moves` is scratch space."""
     best, most = -1, _NEVER
     for index in range(list_moves(state, moves)):
@@ -71,7 +65,7 @@ def choose(state: Record, moves: Array) -> int:
 
 
 @kernel
-def deal_out(state: Record, hidden: Array, moves: Array, line: Array) -> int:
+def deal_out(state: Record, hidden: Bytes, moves: Ints, line: Ints) -> int:
     """Be the dealer for one game: `choose` is handed the state alone. Return the line's length."""
     length = 0
     while not is_won(state):

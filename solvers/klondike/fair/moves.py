@@ -5,29 +5,30 @@ the draws that reach it, if they show nothing new. TURN draws until something ne
 A move that can wait at no cost is left out until it has a use.
 """
 
-from winnable.solvers.core.bits import popcount, trailing_zeros, wide
+from winnable.solvers.core.arrays import Bytes, Ints, Record
+from winnable.solvers.core.bits import trailing_zeros, wide
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.klondike.fair.state import (
+from winnable.solvers.klondike.cardsets import (
     KINGS,
+    next_home,
+    safe_to_raise,
+    successors,
+    top_home,
+    twins,
+    with_twins,
+)
+from winnable.solvers.klondike.fair.state import (
     NO_CARD,
     SETTLED,
     SPACES,
-    SUIT_MASKS,
     TALON,
     UNLIMITED,
     UNSEEN,
-    Array,
-    Record,
-    classes,
     covering_cards,
-    due,
     free_classes,
-    home_tops,
     is_aligned,
-    successors,
     talon_cards,
     turn_up,
-    twins,
 )
 
 CARD_BITS = 63
@@ -56,7 +57,7 @@ def walk_talon(state: Record) -> tuple[int, int, int]:
             if state.blind:
                 for index in range(stop - _shown(state, cursor, stop), stop):
                     if state.talon[index] >= UNSEEN:
-                        turn = TURN | redeal * NEXT_PASS | stop << 8 | cursor << 16
+                        turn = TURN | (redeal * NEXT_PASS) | (stop << 8) | (cursor << 16)
                         return now, later & ~now, turn
             if redeal:
                 later |= 1 << wide(state.talon[stop - 1])
@@ -68,54 +69,35 @@ def walk_talon(state: Record) -> tuple[int, int, int]:
 
 
 @kernel(inline=True)
-def safe_among(state: Record, cards: int) -> int:
-    """Those of `cards` that the tableau can never need (Blake and Gent, JAIR 85, 2026)."""
-    safe = 0
+def _list(moves: Ints, count: int, cards: int, flags: int, later: int) -> int:
     while cards:
         card = trailing_zeros(cards)
         cards &= cards - 1
-        rank = (card >> 2) + 1
-        opposite = min(
-            popcount(state.home & SUIT_MASKS[card ^ 2]), popcount(state.home & SUIT_MASKS[card ^ 3])
-        )
-        same = popcount(state.home & SUIT_MASKS[card ^ 1])
-        if rank <= opposite + 2 and (
-            rank <= same + 3 or (rank <= opposite + 1 and not state.worry_back)
-        ):
-            safe |= 1 << card
-    return safe
-
-
-@kernel(inline=True)
-def _list(moves: Array, count: int, cards: int, flags: int, later: int) -> int:
-    while cards:
-        card = trailing_zeros(cards)
-        cards &= cards - 1
-        moves[count] = card | flags | (later >> card & 1) * NEXT_PASS
+        moves[count] = card | flags | (((later >> card) & 1) * NEXT_PASS)
         count += 1
     return count
 
 
 @kernel
-def list_moves(state: Record, moves: Array) -> int:
+def list_moves(state: Record, moves: Ints) -> int:
     """Write the moves worth weighing, and count them. A move that cannot hurt stands alone."""
     return _weigh(state, moves, True)
 
 
 @kernel
-def list_alternatives(state: Record, moves: Array) -> int:
+def list_alternatives(state: Record, moves: Ints) -> int:
     """Like `list_moves`, but a safe move to a foundation does not hide the others."""
     return _weigh(state, moves, False)
 
 
 @kernel(inline=True)
-def _weigh(state: Record, moves: Array, forcing: bool) -> int:
+def _weigh(state: Record, moves: Ints, forcing: bool) -> int:
     now, later, turn = walk_talon(state)
     if turn and is_aligned(state):
         moves[0] = turn
         return 1
     free, talon, reached = free_classes(state), talon_cards(state), now | later
-    fitting, homing = free >> 4, due(state.home)
+    fitting, homing = free >> 4, next_home(state.home)
     at_hand = state.draw == 1 and state.redeals == UNLIMITED  # the talon's order means nothing
 
     forced = state.up & free
@@ -123,7 +105,8 @@ def _weigh(state: Record, moves: Array, forcing: bool) -> int:
         forced |= reached
     elif state.draw == 1 and state.cursor:
         forced |= 1 << wide(state.talon[state.cursor - 1])
-    forced = safe_among(state, forced & homing)
+    safe = safe_to_raise(state.home, state.worry_back)
+    forced &= homing & safe
     if forced and forcing:
         return _list(moves, 0, forced & -forced, TO_HOME, later)
 
@@ -131,30 +114,32 @@ def _weigh(state: Record, moves: Array, forcing: bool) -> int:
     covering = covering_cards(state)
     lenders = talon | (state.home if state.worry_back else 0)
     wanted = (
-        classes(state.bases | (0 if at_hand else talon)) << 4 | classes(homing & state.up)
+        (with_twins(state.bases | (0 if at_hand else talon)) << 4) | with_twins(homing & state.up)
     ) & ~free
     for _ in range(_LENDING_DEPTH):
-        more = classes(wanted & lenders) << 4 & ~free | successors(wanted & state.home) & state.home
-        if more & ~wanted == 0:
+        more = ((with_twins(wanted & lenders) << 4) & ~free) | (
+            successors(wanted & state.home) & state.home
+        )
+        if (more & ~wanted) == 0:
             break
         wanted |= more
 
     laid = covering | (reached & wanted if at_hand and state.unseen else reached)
-    if not free & SPACES and KINGS & (covering | talon | lenders & wanted):
+    if not free & SPACES and KINGS & (covering | talon | (lenders & wanted)):
         laid |= state.bases
     if state.worry_back:
-        tops = home_tops(state.home) & wanted & fitting
-        laid |= tops & ~safe_among(state, tops)
+        tops = top_home(state.home) & wanted & fitting
+        laid |= tops & ~safe
     sent = state.up & free & homing
     if not state.money:
         # Cards whose going lets the next one follow, or frees their place or the card beneath.
-        useful = state.bases | KINGS | twins(state.bases | lenders) | classes(homing) >> 4
+        useful = state.bases | KINGS | twins(state.bases | lenders) | (with_twins(homing) >> 4)
         cards = sent & ~useful
         while cards:
             if not successors(cards & -cards) & ~state.unseen:
                 sent ^= cards & -cards
             cards &= cards - 1
-    count = _list(moves, 0, sent | reached & homing, TO_HOME, later)
+    count = _list(moves, 0, sent | (reached & homing), TO_HOME, later)
     count = _list(moves, count, laid & fitting, 0, later)
     if turn:
         moves[count] = turn
@@ -169,8 +154,8 @@ def make_move(state: Record, move: int) -> None:
     if move & NEXT_PASS and state.redeals != UNLIMITED:
         state.redeals -= 1
     if card == TURN:
-        state.cursor = move >> 8 & 0xFF
-        state.shown = _shown(state, move >> 16, move >> 8 & 0xFF)
+        state.cursor = (move >> 8) & 0xFF
+        state.shown = _shown(state, move >> 16, (move >> 8) & 0xFF)
         state.pending = TALON
         return
     bit = 1 << card
@@ -208,7 +193,7 @@ def _take(state: Record, card: int) -> None:
 
 
 @kernel
-def preview(state: Record, hidden: Array) -> None:
+def preview(state: Record, hidden: Bytes) -> None:
     """Turn through the stock for as long as that shows new cards at no cost."""
     while state.blind and is_aligned(state):
         turn = walk_talon(state)[2]

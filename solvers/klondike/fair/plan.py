@@ -6,11 +6,12 @@ is won. The network's value orders the search and ranks the ends.
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Floats, Record
 from winnable.solvers.core.bits import wide
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.fair.moves import MAX_MOVES, list_moves, make_move
 from winnable.solvers.klondike.fair.network import SCRATCH, banked, worth
-from winnable.solvers.klondike.fair.state import SETTLED, STATE, Array, Record, is_won
+from winnable.solvers.klondike.fair.state import SETTLED, STATE, is_won
 
 MAX_NODES = 1 << 14
 MAX_ENDS = 8  # the best are kept
@@ -43,30 +44,30 @@ TREE = np.dtype(
 @kernel(inline=True)
 def _fingerprint(state: Record) -> int:
     """A hash that tells apart the states of one search."""
-    stock = state.cursor | state.redeals << 8 | state.pending << 16
+    stock = state.cursor | (state.redeals << 8) | (state.pending << 16)
     mixed = state.up * 0x2545F4914F6CDD1D
-    mixed = (mixed ^ mixed >> 29 ^ state.home) * 0x5851F42D4C957F2D
-    mixed = (mixed ^ mixed >> 31 ^ state.bases) * 0x2545F4914F6CDD1D
-    mixed = (mixed ^ mixed >> 29 ^ wide(stock)) * 0x5851F42D4C957F2D
-    return int(mixed ^ mixed >> 32)
+    mixed = (mixed ^ (mixed >> 29) ^ state.home) * 0x5851F42D4C957F2D
+    mixed = (mixed ^ (mixed >> 31) ^ state.bases) * 0x2545F4914F6CDD1D
+    mixed = (mixed ^ (mixed >> 29) ^ wide(stock)) * 0x5851F42D4C957F2D
+    return int(mixed ^ (mixed >> 32))
 
 
 @kernel(inline=True)
 def _is_new(tree: Record, state: Record, slots: int) -> bool:
     mixed = _fingerprint(state)
-    entry, slot = mixed & ~0xFFFFFF | tree.searches, mixed & slots - 1
-    while tree.slots[slot] & 0xFFFFFF == tree.searches:
+    entry, slot = (mixed & ~0xFFFFFF) | tree.searches, mixed & (slots - 1)
+    while (tree.slots[slot] & 0xFFFFFF) == tree.searches:
         if tree.slots[slot] == entry:
             return False
-        slot = slot + 1 & slots - 1
+        slot = (slot + 1) & (slots - 1)
     tree.slots[slot] = entry
     return True
 
 
 @kernel(inline=True)
 def _push(tree: Record, size: int, node: int, priority: float) -> None:
-    while size and tree.priority[size - 1 >> 1] < priority:
-        above = size - 1 >> 1
+    while size and tree.priority[(size - 1) >> 1] < priority:
+        above = (size - 1) >> 1
         tree.heap[size], tree.priority[size] = tree.heap[above], tree.priority[above]
         size = above
     tree.heap[size], tree.priority[size] = node, priority
@@ -103,13 +104,13 @@ def _threshold(value: float, floor: float, margin: float) -> float:
 
 
 @kernel
-def search(weights: Array, tree: Record, nodes: int, margin: float) -> int:
+def search(weights: Floats, tree: Record, nodes: int, margin: float) -> int:
     """Search from `tree.states[0]`, and return the node to play to.
 
     That is the best end, or a node with nothing pending if play should stop there. The search
     makes about `nodes` nodes, and opens none that is more than `margin` worse than the best end.
     """
-    tree.searches = tree.searches + 1 & 0xFFFFFF
+    tree.searches = (tree.searches + 1) & 0xFFFFFF
     if tree.searches == 0:
         tree.slots[:] = 0
         tree.searches = 1

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Floats, Record
 from winnable.solvers.klondike.fair.moves import list_alternatives, list_moves, make_move
 from winnable.solvers.klondike.fair.network import worth
 from winnable.solvers.klondike.fair.plan import TREE, search
 from winnable.solvers.klondike.fair.rollouts import TRIAL, try_ends
-from winnable.solvers.klondike.fair.state import SETTLED, STATE, Array, Record
+from winnable.solvers.klondike.fair.state import SETTLED, STATE
 
 ROOT_SHARE = 8  # finding the lines takes one part in this many of the effort
 MIN_ROOT_NODES, MAX_ROOT_NODES = 30, 1000
@@ -25,7 +26,7 @@ TRIFLE = 0.001  # it would lead by this much
 MAX_ROUNDS = 2000
 
 
-class Line(NamedTuple):
+class Candidate(NamedTuple):
     """Moves up to the next unseen card, or to the end of the game."""
 
     moves: tuple[int, ...]
@@ -40,7 +41,7 @@ class Line(NamedTuple):
 class Planner:
     """Its choice depends on the state alone, which also seeds the imagined deals."""
 
-    def __init__(self, weights: Array, effort: int) -> None:
+    def __init__(self, weights: Floats, effort: int) -> None:
         self.weights = weights
         self.effort = effort  # nodes for one decision
         self._tree = np.zeros(1, TREE)[0]
@@ -53,7 +54,7 @@ class Planner:
         """The nodes made so far."""
         return int(self._tree["nodes"])
 
-    def choose(self, state: Record) -> Line:
+    def choose(self, state: Record) -> Candidate:
         """The line to play. A round of deals, once begun, is finished whatever the effort."""
         limit = self.nodes + self.effort
         best, *others = self._lines(state)
@@ -63,7 +64,7 @@ class Planner:
         rivals = [line for line in others if line.value > bar]
         return self._race(state, [best, *rivals], limit, survivors=1)[0] if rivals else best
 
-    def rank(self, state: Record) -> list[Line]:
+    def rank(self, state: Record) -> list[Candidate]:
         """The best line that starts with each move worth weighing, the best first."""
         limit = self.nodes + self.effort
         lines = self._lines(state)
@@ -83,21 +84,21 @@ class Planner:
         most = max(line.value for line in lines if line.moves[0] in sure or not sure)
         lines = [line._replace(value=min(line.value, most)) for line in lines]
         lines.sort(key=lambda line: (-line.value, line.moves[0] not in sure, len(line.moves)))
-        ranked: list[Line] = []
+        ranked: list[Candidate] = []
         for line in lines:
             if not any(line.moves[0] == old.moves[0] or line.end == old.end for old in ranked):
                 ranked.append(line)
         return ranked
 
-    def _best_after(self, state: Record, move: int) -> Line:
+    def _best_after(self, state: Record, move: int) -> Candidate:
         after = np.array([state], STATE)[0]
         make_move(after, move)
         if after["pending"] != SETTLED:
-            return Line((move,), after, worth(self.weights, after, self._tree["scratch"]))
+            return Candidate((move,), after, worth(self.weights, after, self._tree["scratch"]))
         rest = self._lines(after)[0]
         return rest._replace(moves=(move, *rest.moves))
 
-    def _lines(self, state: Record) -> list[Line]:
+    def _lines(self, state: Record) -> list[Candidate]:
         """The best few lines, in the network's order."""
         tree = self._tree
         tree["states"][0] = state
@@ -108,14 +109,16 @@ class Planner:
         ends = tree["ends"][: tree["end_count"]].tolist() or [best]
         return [self._line_to(end) for end in ends]
 
-    def _line_to(self, end: int) -> Line:
+    def _line_to(self, end: int) -> Candidate:
         tree, moves, node = self._tree, [], end
         while node:
             moves.append(int(tree["move"][node]))
             node = tree["parent"][node]
-        return Line(tuple(moves[::-1]), tree["states"][[end]][0], float(tree["value"][end]))
+        return Candidate(tuple(moves[::-1]), tree["states"][[end]][0], float(tree["value"][end]))
 
-    def _race(self, state: Record, lines: Sequence[Line], limit: int, survivors: int) -> list[Line]:
+    def _race(
+        self, state: Record, lines: Sequence[Candidate], limit: int, survivors: int
+    ) -> list[Candidate]:
         """Value the lines on the same imagined deals, dropping those that fall behind.
 
         It ends at `limit` nodes, or when only `survivors` are left. The best line comes first.

@@ -2,19 +2,20 @@
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Bytes, Record
 from winnable.solvers.core.bits import trailing_zeros, wide
 from winnable.solvers.core.kernel import kernel
+from winnable.solvers.klondike.cardsets import (
+    next_home,
+    top_home,
+    with_twins,
+)
 from winnable.solvers.klondike.fair.state import (
     SPACES,
     UNLIMITED,
     UNSEEN,
-    Array,
-    Record,
-    classes,
     covering_cards,
-    due,
     free_classes,
-    home_tops,
 )
 
 _ROUNDS = 8
@@ -33,7 +34,7 @@ def _cards_at(state: Record, places: int) -> int:
 
 
 @kernel
-def prospects(state: Record, place: Array) -> tuple[int, int, int, int, int, int, int]:
+def prospects(state: Record, place: Bytes) -> tuple[int, int, int, int, int, int, int]:
     """Play every possible move at once, round after round. `place` is scratch space.
 
     Returns the cards that have somewhere to go now, after one round, after two, and in the end;
@@ -43,20 +44,22 @@ def prospects(state: Record, place: Array) -> tuple[int, int, int, int, int, int
     for index in range(size):
         place[state.talon[index]] = index
     whole, stops = (1 << size) - 1, _STOPS[state.draw]
-    ahead = (stops << cursor | (1 << size >> 1 if cursor < size else 0) | 1 << cursor >> 1) & whole
-    again = (stops | 1 << size >> 1) & whole if state.redeals else 0
+    ahead = (
+        (stops << cursor) | ((1 << size) >> 1 if cursor < size else 0) | ((1 << cursor) >> 1)
+    ) & whole
+    again = (stops | ((1 << size) >> 1)) & whole if state.redeals else 0
     opened = ahead | again if state.redeals == UNLIMITED else ahead
     near = reached = _cards_at(state, opened)
 
     alone = state.bases & ~covering_cards(state)
-    lent = home_tops(state.home) if state.worry_back else 0
+    lent = top_home(state.home) if state.worry_back else 0
     home, free = state.home, free_classes(state)
     moved = taken = first = second = third = placed = 0
     for step in range(_ROUNDS):
-        fitting, homing = free >> 4, due(home)
-        sent = homing & (state.up & free | reached)
+        fitting, homing = free >> 4, next_home(home)
+        sent = homing & ((state.up & free) | reached)
         laid = fitting & (state.bases | reached)
-        placed |= (fitting | homing) & ~state.up | sent | laid
+        placed |= ((fitting | homing) & ~state.up) | sent | laid
         first = placed if step < 1 else first
         second = placed if step < 2 else second
         third = placed if step < 3 else third
@@ -64,7 +67,9 @@ def prospects(state: Record, place: Array) -> tuple[int, int, int, int, int, int
         moved |= fresh
         home |= sent
         before = free
-        free |= classes(laid & reached | fitting & lent | (sent & state.up & ~state.bases) << 4)
+        free |= with_twins(
+            (laid & reached) | (fitting & lent) | ((sent & state.up & ~state.bases) << 4)
+        )
         free |= SPACES if moved & alone or free & SPACES else 0
 
         # A card taken from the talon uncovers one, and shifts the later ones in the next pass.
@@ -72,11 +77,11 @@ def prospects(state: Record, place: Array) -> tuple[int, int, int, int, int, int
         while cards:
             taken |= 1 << wide(place[trailing_zeros(cards)])
             cards &= cards - 1
-        places = taken >> 1 | again
+        places = (taken >> 1) | again
         if state.redeals:
             earliest = taken
             for shift in range(1, state.draw):
-                places |= stops << shift & -(earliest & -earliest)
+                places |= (stops << shift) & -(earliest & -earliest)
                 earliest &= earliest - 1
         places &= whole & ~opened
         if not (places or fresh or sent or free != before):

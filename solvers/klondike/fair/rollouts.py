@@ -6,14 +6,13 @@ Each of them is made from what would have been seen by then, so finding cards ou
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Doubles, Floats, Record, Records
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.fair.moves import preview
 from winnable.solvers.klondike.fair.plan import search
 from winnable.solvers.klondike.fair.state import (
     PLACES,
     SETTLED,
-    Array,
-    Record,
     imagine,
     shuffle_unseen,
     turn_up_imagined,
@@ -34,7 +33,7 @@ TRIAL = np.dtype(
 
 
 @kernel(inline=True)
-def _roll_out(weights: Array, tree: Record, trial: Record) -> float:
+def _roll_out(weights: Floats, tree: Record, trial: Record) -> float:
     root = tree.states[0]
     estimate, weight = 0.0, 1.0
     value = 0.0
@@ -52,7 +51,7 @@ def _roll_out(weights: Array, tree: Record, trial: Record) -> float:
 
 
 @kernel
-def try_ends(weights: Array, tree: Record, trial: Record, ends: Array, values: Array) -> None:
+def try_ends(weights: Floats, tree: Record, trial: Record, ends: Records, values: Doubles) -> None:
     """Fill `values[end, deal]` for one round: as many deals as there are unseen cards.
 
     Every end meets the same deals, and over a round each card lies once in each place.

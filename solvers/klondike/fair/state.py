@@ -4,34 +4,26 @@ Twins (same rank and colour) form a class. A run can always cross between face-u
 state does not say which card lies on which: only which are face up, and which of those is the
 *base* of a pile, still lying where it was dealt. A king in a space is not a base.
 
-A card's code is `4 * (rank - 1) + 2 * chain + twin`, where `chain` is its colour, flipped on every
-other rank. Sets of cards are bit masks; a class is built on the class four bits above it.
+A card's code is its bit in `cardsets`, so a class is built on the class four bits above it.
 """
 
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from winnable.rules.cards import DECK, RANK, RED
+from winnable.rules.cards import DECK
 from winnable.rules.klondike import Rules
+from winnable.solvers.core.arrays import Bytes, Words
+from winnable.solvers.core.arrays import Record as Record
 from winnable.solvers.core.bits import popcount, trailing_zeros, wide
 from winnable.solvers.core.kernel import kernel
+from winnable.solvers.klondike.cardsets import ALL as ALL
+from winnable.solvers.klondike.cardsets import BIT, CARD, KINGS, twin_counts, with_twins
 
-Record: TypeAlias = Any  # one element of a structured array
 Array: TypeAlias = Any
 
-CODE = {
-    card: 4 * (RANK[card] - 1) + 2 * ((card in RED) ^ (RANK[card] - 1) % 2) + (card[1] in "HS")
-    for card in DECK
-}
-CARD = tuple(sorted(DECK, key=CODE.__getitem__))
-
-ALL = (1 << 52) - 1
-ACES = 0xF
-KINGS = 0xF << 48
+CODE = BIT
 SPACES = 0xF << 52  # stands for the class that kings are built on
-_FIRST_TWINS = 0x55_5555_5555_5555
-_FIRST_CHAIN = 0x33_3333_3333_3333
 SUIT_MASKS = np.array([sum(1 << CODE[c] for c in DECK if c[1] == card[1]) for card in CARD])
 
 NO_CARD = 63
@@ -87,34 +79,6 @@ def blank_state(rules: Rules) -> Record:
 
 
 @kernel(inline=True)
-def twins(cards: int) -> int:
-    return (cards & _FIRST_TWINS) << 1 | (cards >> 1) & _FIRST_TWINS
-
-
-@kernel(inline=True)
-def classes(cards: int) -> int:
-    """These cards and their twins."""
-    return cards | twins(cards)
-
-
-@kernel(inline=True)
-def successors(cards: int) -> int:
-    """The next card of each one's suit."""
-    return ((cards & _FIRST_CHAIN) << 6 | (cards & ~_FIRST_CHAIN) << 2) & ALL
-
-
-@kernel(inline=True)
-def due(home: int) -> int:
-    """The cards that the foundations take next."""
-    return (successors(home) | ACES) & ~home
-
-
-@kernel(inline=True)
-def home_tops(home: int) -> int:
-    return home & ~((home >> 6) & _FIRST_CHAIN | (home >> 2) & ~_FIRST_CHAIN)
-
-
-@kernel(inline=True)
 def talon_cards(state: Record) -> int:
     """The cards that are known to be in the stock or the waste."""
     cards: int = ALL & ~(state.up | state.home | state.unseen)
@@ -133,7 +97,7 @@ def covering_cards(state: Record) -> int:
 
 @kernel(inline=True)
 def spaces(state: Record) -> int:
-    filled = popcount(state.bases | state.up & KINGS)
+    filled = popcount(state.bases | (state.up & KINGS))
     return 7 - filled - (1 if state.pending < TALON else 0)
 
 
@@ -141,16 +105,13 @@ def spaces(state: Record) -> int:
 def uncovered_counts(state: Record) -> int:
     """Two bits for each class: how many of its face-up cards have nothing built on them."""
     built = state.up & ~state.bases & ~KINGS
-    showing = (state.up & _FIRST_TWINS) + (state.up >> 1 & _FIRST_TWINS)
-    covering = (built & _FIRST_TWINS) + (built >> 1 & _FIRST_TWINS)
-    counts: int = showing - (covering << 4)
-    return counts
+    return twin_counts(state.up) - (twin_counts(built) << 4)
 
 
 @kernel(inline=True)
 def free_classes(state: Record) -> int:
     """The classes with an uncovered card, and SPACES if there is one."""
-    return classes(uncovered_counts(state)) | (SPACES if spaces(state) else 0)
+    return with_twins(uncovered_counts(state)) | (SPACES if spaces(state) else 0)
 
 
 @kernel(inline=True)
@@ -169,7 +130,7 @@ def is_aligned(state: Record) -> bool:
 
 
 @kernel
-def turn_up(state: Record, hidden: Array) -> None:
+def turn_up(state: Record, hidden: Bytes) -> None:
     """The dealer's part: show the pending cards, taking them from `hidden`."""
     if state.pending < TALON:
         pile = state.pending
@@ -194,15 +155,15 @@ def turn_up(state: Record, hidden: Array) -> None:
 
 
 @kernel(inline=True)
-def random_below(generator: Array, limit: int) -> int:
+def random_below(generator: Words, limit: int) -> int:
     """A number from 0 to `limit - 1`. The generator is one int64, stepped as in Knuth's MMIX."""
     generator[0] = generator[0] * 6364136223846793005 + 1442695040888963407
-    number: int = (generator[0] >> 33 & 0x7FFF_FFFF) * limit >> 31
+    number: int = (((generator[0] >> 33) & 0x7FFF_FFFF) * limit) >> 31
     return number
 
 
 @kernel
-def shuffle_unseen(state: Record, generator: Array, order: Array) -> int:
+def shuffle_unseen(state: Record, generator: Words, order: Bytes) -> int:
     """Put the unseen cards into `order` at random, and count them."""
     count, cards = 0, state.unseen
     while cards:
@@ -215,7 +176,7 @@ def shuffle_unseen(state: Record, generator: Array, order: Array) -> int:
 
 
 @kernel
-def imagine(state: Record, order: Array, first: int, hidden: Array) -> None:
+def imagine(state: Record, order: Bytes, first: int, hidden: Bytes) -> None:
     """Fill `hidden` for `turn_up_imagined` with the cards of `order`, going round from `first`."""
     count = popcount(state.unseen)
     for index in range(count - state.blind):
@@ -228,7 +189,7 @@ def imagine(state: Record, order: Array, first: int, hidden: Array) -> None:
 
 
 @kernel(inline=True)
-def turn_up_imagined(state: Record, hidden: Array) -> None:
+def turn_up_imagined(state: Record, hidden: Bytes) -> None:
     """Like `turn_up`, but the tableau's cards come in one order, whichever pile asks for them.
 
     That is as random as a real deal, and gives lines that open different piles the same luck.

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from winnable.rules.klondike import Rules
+from winnable.solvers.core.arrays import Floats
 from winnable.solvers.klondike.fair.network import blank_table
-from winnable.solvers.klondike.fair.state import Array
 
 FOLDER = Path(__file__).parent
 FORMAT = 1  # changes with the features or the layers
@@ -27,14 +27,14 @@ def network_for(rules: Rules) -> str:
     return "limited-packets" if rules.fan else "limited-squared"
 
 
-def write_weights(file: Path, weights: Array) -> None:
+def write_weights(file: Path, weights: Floats) -> None:
     scales = (np.abs(weights).max(axis=1, keepdims=True) / 127).astype(np.float32)
     steps = np.rint(weights / np.where(scales, scales, 1)).astype(np.int8)
     np.savez_compressed(file, format=FORMAT, steps=steps, scales=scales)
 
 
-def read_weights(file: Path) -> Array:
-    weights = blank_table()
+def read_weights(file: Path) -> Floats:
+    weights: Floats = blank_table()
     with np.load(file) as stored:
         if stored["format"] != FORMAT:
             raise RuntimeError(f"{file} has format {stored['format']}, not {FORMAT}")
@@ -43,5 +43,5 @@ def read_weights(file: Path) -> Array:
 
 
 @functools.cache
-def shipped(name: str) -> Array:
+def shipped(name: str) -> Floats:
     return read_weights(FOLDER / f"{name}.npz")

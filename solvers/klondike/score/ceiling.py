@@ -1,10 +1,9 @@
 """Cards that no line of play can bring home."""
 
 from winnable.rules.cards import DECK, KING, RANK, SUIT, Card
-from winnable.rules.klondike import Position, fits
+from winnable.rules.klondike import Position
 from winnable.solvers.klondike.shortest.state import unmoved_piles
-
-_PARENTS = {card: {onto for onto in DECK if fits(card, onto)} for card in DECK}
+from winnable.solvers.klondike.steps import PARENTS
 
 
 def stranded(position: Position) -> int:
@@ -24,7 +23,7 @@ def stranded(position: Position) -> int:
         buried = {card for pile in piles for card in pile[:-1]}
         for pile in filter(None, piles):
             top = pile[-1]
-            has_place = not all(piles) if RANK[top] == KING else _PARENTS[top] - buried
+            has_place = not all(piles) if RANK[top] == KING else PARENTS[top] - buried
             if has_place or not is_blocked(top, left):
                 pile.pop()
                 break

@@ -10,10 +10,11 @@ from winnable.rules.klondike import Position, Rules
 from winnable.rules.solitaire import Move, line_length
 from winnable.solvers.core.budget import Budget, Solution, Verdict
 from winnable.solvers.klondike.score.ceiling import stranded
-from winnable.solvers.klondike.shortest.plans import Step, carry_out
+from winnable.solvers.klondike.shortest.plans import carry_out
 from winnable.solvers.klondike.shortest.search import Search, warm_up
 from winnable.solvers.klondike.shortest.solve import best_line, meter_after
 from winnable.solvers.klondike.solve import solve
+from winnable.solvers.klondike.steps import Step
 
 VERDICT_SHARE = 0.9  # of the budget, so that an undecided deal still gets a score
 

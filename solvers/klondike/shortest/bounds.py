@@ -4,28 +4,21 @@ One bound counts moves out of the dealt piles and the other counts draws and mov
 to the tableau, so they add up.
 """
 
-from typing import TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
-
+from winnable.solvers.core.arrays import Bytes, Record
 from winnable.solvers.core.bits import popcount
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.klondike.shortest.moves import straight_children, with_twins
-from winnable.solvers.klondike.shortest.state import CARDS, CLUBS, KINGS, Record
-
-Table: TypeAlias = NDArray[np.uint8]
+from winnable.solvers.klondike.cardsets import ALL, KINGS, SUIT_CARDS, suit_of, with_twins
 
 HOPELESS = 255
 
 
 @kernel(inline=True)
 def lower_in_suit(card: int) -> int:
-    return CLUBS << (card & 3) & ((1 << card) - 1)
+    return int(SUIT_CARDS[suit_of(card)] & ((1 << card) - 1))
 
 
 @kernel
-def fill_pile_table(deal: Record, table: Table) -> None:
+def fill_pile_table(deal: Record, table: Bytes) -> None:
     """For each combination of pile heights, the fewest unmoved cards that must go to the tableau.
 
     In this looser game a pile's top card goes home once no lower card of its suit is left in the
@@ -42,24 +35,24 @@ def fill_pile_table(deal: Record, table: Table) -> None:
                 tops |= 1 << deal.piles[pile, height - 1]
             else:
                 space = KINGS
-        present = CARDS & ~deal.talon_cards & ~left | tops
-        fitting, before = space | straight_children(with_twins(present)), 0
+        present = (ALL & ~deal.talon_cards & ~left) | tops
+        fitting, before = space | (with_twins(present) >> 4), 0
         while fitting != before:  # a stock card is a parent only if it has one
             before = fitting
-            fitting |= straight_children(with_twins(fitting & deal.talon_cards))
+            fitting |= with_twins(fitting & deal.talon_cards) >> 4
         best = HOPELESS
         for pile in range(7):
             height = popcount(left & deal.pile_cards[pile])
             if height:
                 card = deal.piles[pile, height - 1]
-                blocked = int(left & lower_in_suit(card) != 0)
-                if not blocked or fitting >> card & 1:
+                blocked = int((left & lower_in_suit(card)) != 0)
+                if not blocked or (fitting >> card) & 1:
                     best = min(best, table[index - deal.strides[pile]] + blocked)
         table[index] = best
 
 
 @kernel(inline=True)
-def pile_bound(deal: Record, table: Table, unmoved: int) -> int:
+def pile_bound(deal: Record, table: Bytes, unmoved: int) -> int:
     index = 0
     for pile in range(7):
         index += popcount(unmoved & deal.pile_cards[pile]) * deal.strides[pile]
@@ -76,9 +69,9 @@ def talon_bound(deal: Record, unmoved: int, waste: int, redeals: int) -> int:
     while place < waste:
         card = deal.talon[slot]
         slot += 1
-        if unmoved >> card & 1:
+        if (unmoved >> card) & 1:
             place += 1
-            cost += int(below & lower_in_suit(card) != 0)
+            cost += int((below & lower_in_suit(card)) != 0)
             below |= 1 << card
             if redeals and (cost - 1) * deal.draw >= place:
                 cost -= 1

@@ -9,14 +9,13 @@ if it is reached at a lower cost. The table's entries are half a hash and a node
 whole positions are compared, so no proof rests on a hash.
 """
 
-from typing import TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 
+from winnable.solvers.core.arrays import Bytes, Record, Records, Words
 from winnable.solvers.core.bits import popcount, prefetch, wide
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.klondike.shortest.bounds import HOPELESS, Table, pile_bound, talon_bound
+from winnable.solvers.klondike.cardsets import ALL
+from winnable.solvers.klondike.shortest.bounds import HOPELESS, pile_bound, talon_bound
 from winnable.solvers.klondike.shortest.moves import (
     COST,
     FIRST,
@@ -25,13 +24,7 @@ from winnable.solvers.klondike.shortest.moves import (
     home_cards,
     list_steps,
 )
-from winnable.solvers.klondike.shortest.state import (
-    CARDS,
-    REDEALS_SHIFT,
-    WASTE_SHIFT,
-    Record,
-    Words,
-)
+from winnable.solvers.klondike.shortest.state import REDEALS_SHIFT, WASTE_SHIFT
 
 LEVELS = 53
 PRIORITIES = 1024
@@ -63,7 +56,6 @@ FRONTIER = np.dtype(
         ("steps", np.int64, (MAX_STEPS, 5)),
     ]
 )
-Nodes: TypeAlias = NDArray[np.void]
 _ESTIMATE, _HASH = 3, 4  # further columns of a step
 _NODE_BITS = 0xFFFFFFFF
 
@@ -71,18 +63,18 @@ _NODE_BITS = 0xFFFFFFFF
 @kernel(inline=True)
 def _identity(deal: Record, first: int) -> int:
     """What tells positions apart in a first word. When scoring, redeals are the cost instead."""
-    return first & (1 << REDEALS_SHIFT) - 1 if deal.scoring else first
+    return first & ((1 << REDEALS_SHIFT) - 1) if deal.scoring else first
 
 
 @kernel(inline=True)
 def _hash(identity: int, second: int) -> int:
     mixed = (identity ^ (identity >> 29)) * 0x2545F4914F6CDD1D + second
     mixed = (mixed ^ (mixed >> 32)) * 0x5851F42D4C957F2D
-    return mixed ^ (mixed >> 29 & 0x7FFFFFFFF)
+    return mixed ^ ((mixed >> 29) & 0x7FFFFFFFF)
 
 
 @kernel
-def reindex(deal: Record, nodes: Nodes, table: Words, start: int, stop: int) -> None:
+def reindex(deal: Record, nodes: Records, table: Words, start: int, stop: int) -> None:
     """Enter nodes in a new table."""
     for index in range(start, stop):
         node = nodes[index]
@@ -91,12 +83,12 @@ def reindex(deal: Record, nodes: Nodes, table: Words, start: int, stop: int) -> 
             slot = mixed & (len(table) - 1)
             while table[slot]:
                 slot = (slot + 1) & (len(table) - 1)
-            table[slot] = mixed & ~_NODE_BITS | index
+            table[slot] = (mixed & ~_NODE_BITS) | index
 
 
 @kernel
 def offer(
-    deal: Record, front: Record, nodes: Nodes, table: Words, piles: Table, count: int, parent: int
+    deal: Record, front: Record, nodes: Records, table: Words, piles: Bytes, count: int, parent: int
 ) -> None:
     """Open those of `front.steps` that are new or cheaper, and could beat the best line."""
     steps = front.steps
@@ -110,7 +102,9 @@ def offer(
         if not deal.scoring:
             buried = pile_bound(deal, piles, first)
             estimate = steps[step, COST] + 52 - popcount(home_cards(second)) + buried
-            estimate += talon_bound(deal, first, first >> WASTE_SHIFT & 31, first >> REDEALS_SHIFT)
+            estimate += talon_bound(
+                deal, first, (first >> WASTE_SHIFT) & 31, first >> REDEALS_SHIFT
+            )
             if buried == HOPELESS:
                 estimate = REPLACED
         steps[step, _ESTIMATE] = estimate
@@ -128,7 +122,7 @@ def offer(
         slot = mixed & (len(table) - 1)
         known = 0
         while table[slot]:
-            if (table[slot] ^ mixed) >> 32 == 0:
+            if ((table[slot] ^ mixed) >> 32) == 0:
                 old = nodes[table[slot] & _NODE_BITS]
                 if _identity(deal, old.first ^ first) == 0 and old.second == second:
                     known = table[slot] & _NODE_BITS
@@ -142,11 +136,11 @@ def offer(
         # 3. Store it and queue it. With no card unmoved, the rest go home in one move each.
         index = front.stored
         front.stored += 1
-        table[slot] = mixed & ~_NODE_BITS | index
+        table[slot] = (mixed & ~_NODE_BITS) | index
         node = nodes[index]
         node.first, node.second, node.parent = first, second, parent
         node.cost, node.estimate = cost, estimate
-        level, left_out = popcount(first & CARDS), 52 - popcount(home_cards(second))
+        level, left_out = popcount(first & ALL), 52 - popcount(home_cards(second))
         priority = left_out + CARDS_A_MOVE * estimate
         if deal.scoring:
             priority = left_out + LEVELS * cost
@@ -164,7 +158,7 @@ def offer(
 
 @kernel
 def expand(
-    deal: Record, front: Record, nodes: Nodes, table: Words, piles: Table, until: int, room: int
+    deal: Record, front: Record, nodes: Records, table: Words, piles: Bytes, until: int, room: int
 ) -> None:
     """Search until nothing is open, `until` nodes are counted, or nearly `room` are stored."""
     while front.open and front.searched < until and front.stored + MAX_STEPS <= room:

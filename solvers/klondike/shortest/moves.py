@@ -8,64 +8,53 @@ docs/shortest.md gives the reasons.
 4. Moving a king from the bottom of a pile to a space.
 """
 
+from winnable.rules.cards import RED
+from winnable.solvers.core.arrays import Record, Words
 from winnable.solvers.core.bits import popcount, trailing_zeros
 from winnable.solvers.core.kernel import kernel
+from winnable.solvers.klondike.cardsets import (
+    ALL,
+    BIT,
+    KINGS,
+    both_twins,
+    home_at,
+    next_home,
+    safe_to_raise,
+    successors,
+    suit_of,
+    top_home,
+    with_twins,
+)
 from winnable.solvers.klondike.shortest.state import (
-    BLACK,
-    CARDS,
-    CLUBS,
     CROSSED,
     EITHER,
-    FIRST_TWINS,
     HEIGHTS_SHIFT,
-    KINGS,
     REDEALS_SHIFT,
     UNLIMITED,
     WASTE_SHIFT,
-    Record,
-    Words,
 )
 
 MAX_STEPS = 64  # 7 piles, 24 stock cards, 4 cards home and 4 back
 FIRST, SECOND, COST, _TALON = range(4)  # the columns of a step; the last is working space
-
-
-@kernel(inline=True)
-def with_twins(cards: int) -> int:
-    return ((cards | cards >> 1) & FIRST_TWINS) * 3
-
-
-@kernel(inline=True)
-def both_twins(cards: int) -> int:
-    return (cards & cards >> 1 & FIRST_TWINS) * 3
-
-
-@kernel(inline=True)
-def straight_parents(cards: int) -> int:
-    return ((cards & BLACK) << 6 | (cards & ~BLACK) << 2) & CARDS
-
-
-@kernel(inline=True)
-def straight_children(cards: int) -> int:
-    return (cards & BLACK) >> 2 | (cards & ~BLACK) >> 6
+_BLACK = sum(1 << bit for card, bit in BIT.items() if card not in RED)
 
 
 @kernel(inline=True)
 def home_cards(second: int) -> int:
-    home = 0
-    for suit in range(4):
-        height = second >> (HEIGHTS_SHIFT + 4 * suit) & 15
-        home |= (CLUBS << suit) & ((1 << 4 * height) - 1)
-    return home
+    return home_at(second >> HEIGHTS_SHIFT)
 
 
 @kernel(inline=True)
-def safe_cards(home: int, worry_back: int) -> int:
-    """Cards that lose nothing by going home: whatever could be built on them can follow."""
-    reached = home << 4 | 15  # home, or next to go
-    twins_reached = (reached & FIRST_TWINS) << 1 | (reached >> 1) & FIRST_TWINS
-    safe = (straight_parents(both_twins(reached)) | 15) & (twins_reached << 8 | 255)
-    return safe if worry_back else safe | straight_parents(both_twins(home))
+def parents_of(cards: int) -> int:
+    return with_twins(cards << 4)
+
+
+@kernel(inline=True)
+def _lowest(cards: int) -> int:
+    """The lowest card of the set. Within a rank, suits come in the order of their aces."""
+    rank = trailing_zeros(cards) & ~3
+    cards &= 15 << rank
+    return trailing_zeros((cards & _BLACK) or cards)
 
 
 @kernel(inline=True)
@@ -74,7 +63,7 @@ def awaited(first_needed: int, lendable: int, home: int) -> int:
     needed, before = first_needed, 0
     while needed != before:
         before = needed
-        needed |= with_twins(straight_parents(needed & lendable)) | (needed & home) << 4 & home
+        needed |= parents_of(needed & lendable) | (successors(needed & home) & home)
     return needed
 
 
@@ -82,11 +71,11 @@ def awaited(first_needed: int, lendable: int, home: int) -> int:
 def list_steps(deal: Record, first: int, second: int, steps: Words) -> int:
     """Fill `steps` with each next position and its cost, and return how many there are."""
     # 1. Unpack.
-    unmoved = first & CARDS
-    waste = first >> WASTE_SHIFT & 31
+    unmoved = first & ALL
+    waste = (first >> WASTE_SHIFT) & 31
     redeals = first >> REDEALS_SHIFT
     home = home_cards(second)
-    built = CARDS & ~unmoved & ~home
+    built = ALL & ~unmoved & ~home
     talon = unmoved & deal.talon_cards
     spaces = 7 - popcount(built & KINGS)
     bases = bottoms = 0
@@ -100,35 +89,35 @@ def list_steps(deal: Record, first: int, second: int, steps: Words) -> int:
 
     # 2. Count free places: each pair of twins has as many as it has cards up and not built on.
     face_up = built | bases
-    loads = straight_parents(built)
+    loads = (built << 4) & ALL
     loaded = with_twins(loads)
-    free = with_twins(face_up) & ~loaded | both_twins(face_up) & ~both_twins(loads)
-    fitting = straight_children(free) | (KINGS if spaces else 0)
-    playable = (home << 4 | 15) & ~home
-    safe = safe_cards(home, deal.worry_back)
+    free = (with_twins(face_up) & ~loaded) | (both_twins(face_up) & ~both_twins(loads))
+    fitting = (free >> 4) | (KINGS if spaces else 0)
+    playable = next_home(home)
+    safe = safe_to_raise(home, deal.worry_back)
 
     # 3. Choose the moves: `rising` cards go home, `landing` cards go to the tableau.
     free_stock = deal.scoring != 0 and redeals == UNLIMITED
     open_talon = free_stock and deal.draw == 1
-    rising = playable & (face_up & free | talon)
+    rising = playable & ((face_up & free) | talon)
     landing = fitting & (bases_to_move | talon)
-    returning = fitting & home & ~(home >> 4) & ~safe if deal.worry_back else 0
+    returning = fitting & top_home(home) & ~safe if deal.worry_back else 0
     if returning or open_talon:
         movers = bases_to_move if open_talon else bases_to_move | talon
-        needed = with_twins(straight_parents(movers) | playable & face_up & loaded)
+        needed = parents_of(movers) | with_twins(playable & face_up & loaded)
         needed = awaited(needed, talon | home, home)
-        landing = landing & (needed | bases if open_talon else CARDS) | returning & needed
-    forced = rising & safe & (CARDS if open_talon else face_up) & ~loaded
+        landing = (landing & (needed | bases if open_talon else ALL)) | (returning & needed)
+    forced = rising & safe & (ALL if open_talon else face_up) & ~loaded
 
     # 4. Find the draws that bring each stock card to the top of the waste.
     size = 0
     for slot in range(deal.talon_size):
         steps[size, _TALON] = deal.talon[slot]
-        size += talon >> deal.talon[slot] & 1
+        size += (talon >> deal.talon[slot]) & 1
     if deal.draw == 1 and waste:
-        forced |= rising & safe & 1 << steps[waste - 1, _TALON]
+        forced |= rising & safe & (1 << steps[waste - 1, _TALON])
     if forced:
-        rising = forced & -forced
+        rising = 1 << _lowest(forced)
         landing = 0
 
     count = draws = redealt = 0
@@ -138,9 +127,9 @@ def list_steps(deal: Record, first: int, second: int, steps: Words) -> int:
         if not waiting:
             if not (rising | landing) & talon & ~seen:
                 break
-            if top and not seen >> steps[top - 1, _TALON] & 1:
+            if top and not (seen >> steps[top - 1, _TALON]) & 1:
                 seen |= 1 << steps[top - 1, _TALON]
-                waiting = (rising | landing) & 1 << steps[top - 1, _TALON]
+                waiting = (rising | landing) & (1 << steps[top - 1, _TALON])
                 continue
             if top == size:
                 if redealt or not redeals:
@@ -149,7 +138,7 @@ def list_steps(deal: Record, first: int, second: int, steps: Words) -> int:
             top = min(top + deal.draw, size)
             draws += 1
             continue
-        card = trailing_zeros(waiting)
+        card = _lowest(waiting)
         bit = 1 << card
         waiting ^= bit
         after = first & ~bit
@@ -161,8 +150,8 @@ def list_steps(deal: Record, first: int, second: int, steps: Words) -> int:
             if free_stock and ((top - 1) % deal.draw == 0 or top == size):
                 after &= ~(31 << WASTE_SHIFT)  # as good as turned over
         link = card & ~1
-        twin_built = built >> (card ^ 1) & 1
-        one_higher = 1 << (HEIGHTS_SHIFT + 4 * (card & 3))
+        twin_built = (built >> (card ^ 1)) & 1
+        one_higher = 1 << (HEIGHTS_SHIFT + 4 * suit_of(card))
 
         # 5. Go home. A child on this card first crosses to its twin, which is a move.
         if rising & bit:
@@ -170,10 +159,10 @@ def list_steps(deal: Record, first: int, second: int, steps: Words) -> int:
             if built & bit and not twin_built and card < 48:
                 links &= ~(3 << link)
             if face_up & loaded & bit:
-                child = trailing_zeros(built & with_twins(straight_children(bit)))
+                child = trailing_zeros(built & with_twins(bit >> 4))
                 on_twin = (card ^ 1 ^ child) & CROSSED
-                crossing = int(second >> (child & ~1) & 3 == on_twin ^ CROSSED)
-                links = links & ~(3 << (child & ~1)) | on_twin << (child & ~1)
+                crossing = int(((second >> (child & ~1)) & 3) == (on_twin ^ CROSSED))
+                links = (links & ~(3 << (child & ~1))) | (on_twin << (child & ~1))
             steps[count, FIRST], steps[count, SECOND] = after, links
             steps[count, COST] = spent if deal.scoring else 1 + draws + crossing
             count += 1
@@ -182,7 +171,7 @@ def list_steps(deal: Record, first: int, second: int, steps: Words) -> int:
         if landing & bit:
             links = second - one_higher if home & bit else second
             if card < 48 and not twin_built:
-                parents = face_up & with_twins(straight_parents(bit))
+                parents = face_up & parents_of(bit)
                 choice = EITHER if both_twins(parents) else (trailing_zeros(parents) ^ card) & 1
                 links |= choice << link
             steps[count, FIRST], steps[count, SECOND] = after, links

@@ -8,9 +8,17 @@ from itertools import pairwise
 import numpy as np
 
 from winnable.rules import klondike
+from winnable.rules.cards import RANK
 from winnable.rules.klondike import FOUNDATION, Position, Rules
 from winnable.rules.solitaire import STOCK, Move
+from winnable.solvers.core.arrays import Record
 from winnable.solvers.core.budget import Budget, Meter
+from winnable.solvers.klondike.cardsets import (
+    ALL,
+    BIT,
+    CARD,
+    SUIT_CARDS,
+)
 from winnable.solvers.klondike.shortest.bounds import fill_pile_table
 from winnable.solvers.klondike.shortest.frontier import (
     FRONTIER,
@@ -21,22 +29,15 @@ from winnable.solvers.klondike.shortest.frontier import (
     reindex,
 )
 from winnable.solvers.klondike.shortest.moves import MAX_STEPS
-from winnable.solvers.klondike.shortest.plans import Step
-from winnable.solvers.klondike.shortest.state import (
-    BIT,
-    CARDS,
-    HEIGHTS_SHIFT,
-    NAMES,
-    Record,
-    describe_deal,
-    pack,
-)
+from winnable.solvers.klondike.shortest.state import HEIGHTS_SHIFT, describe_deal, pack
+from winnable.solvers.klondike.steps import Step
 
 SLICE = 1 << 19  # nodes between looks at the clock
 FIRST_SLOTS = 1 << 14
 MOST_SLOTS = 1 << 31  # nodes are numbered in 31 bits
 LOAD = 0.7  # of the table
 SLOT_BYTES = 8
+_LOWEST_FIRST = sorted(CARD, key=lambda card: (RANK[card], BIT["A" + card[1]]))
 
 
 class Search:
@@ -53,7 +54,7 @@ class Search:
         self._table = np.zeros(FIRST_SLOTS, np.int64)
         self._nodes = np.empty(int(LOAD * FIRST_SLOTS), NODE)
         self._followed: list[Step] = []
-        self._open(start, CARDS, 0)
+        self._open(start, ALL, 0)
 
     @property
     def bound(self) -> int:
@@ -66,7 +67,7 @@ class Search:
 
     def follow(self, win: Sequence[Move]) -> None:
         """Take a winning line as the one to beat, and search from each position on it too."""
-        position, unmoved, length = self._start, pack(self._start, self._rules)[0] & CARDS, 0
+        position, unmoved, length = self._start, pack(self._start, self._rules)[0] & ALL, 0
         for move in win:
             position = klondike.play(position, move, self._rules)
             length += move.target != STOCK
@@ -91,13 +92,15 @@ class Search:
         chain, index = [], int(self._front["best"])
         while index > 0:
             first, second, index = self._nodes[index].item()[:3]
-            chain.append((first & CARDS, _home(second)))
+            chain.append((first & ALL, _home(second)))
         plan = self._followed[:~index]
         for (unmoved, home), (left, now_home) in pairwise(chain[::-1]):
             card = home ^ now_home or unmoved ^ left
-            plan.append(Step(NAMES[card.bit_length() - 1], now_home > home))
+            plan.append(Step(CARD[card.bit_length() - 1], now_home > home))
         if not self._deal["scoring"]:
-            plan += [Step(card, True) for card in NAMES if not chain[0][1] >> BIT[card] & 1]
+            plan += [
+                Step(card, True) for card in _LOWEST_FIRST if not (chain[0][1] >> BIT[card]) & 1
+            ]
         return plan
 
     def _open(self, position: Position, unmoved: int, cost: int) -> None:
@@ -130,8 +133,9 @@ class Search:
 
 
 def _home(second: int) -> int:
-    heights = (second >> HEIGHTS_SHIFT + 4 * suit & 15 for suit in range(4))
-    return sum(1 << 4 * rank + suit for suit, top in enumerate(heights) for rank in range(top))
+    heights = ((second >> (HEIGHTS_SHIFT + 4 * suit)) & 15 for suit in range(4))
+    suits = zip(SUIT_CARDS.tolist(), heights, strict=True)
+    return sum(cards & ((1 << (4 * height)) - 1) for cards, height in suits)
 
 
 @functools.cache

@@ -1,7 +1,7 @@
 """Klondike positions packed into two words, keeping all that a line's length depends on.
 
-A card is a bit: 4 * (rank - 1) + a place in SUIT_ORDER. So `card ^ 1` is its twin (same rank and
-colour), and `(card + 4) ^ 2` and that card's twin are its parents, on which it can be built.
+A card is its bit in `cardsets`: `card ^ 1` is its twin, and it can be built on `card + 4` and that
+card's twin, which are its parents.
 
 A card is *unmoved* (in the stock or waste, or in a pile no higher than its lowest face-up card),
 *home*, or else *built*. A run moves as one, so it never matters which pile a built card is in,
@@ -12,31 +12,18 @@ only which of its two parents it lies on. Twins lie on different parents, so one
 """
 
 from itertools import pairwise
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from winnable.rules.cards import RANKS, SUITS
+from winnable.rules.cards import SUITS
 from winnable.rules.klondike import PILES, STOCK_SIZE, Position, Rules
-
-Words: TypeAlias = NDArray[np.int64]
-Record: TypeAlias = Any  # one element of a structured array
-
-SUIT_ORDER = "CSDH"
-NAMES = tuple(rank + suit for rank in RANKS for suit in SUIT_ORDER)
-BIT = {name: bit for bit, name in enumerate(NAMES)}
-
-CARDS = (1 << 52) - 1
-CLUBS = CARDS // 15  # shifted, any other suit
-FIRST_TWINS = CARDS // 3
-BLACK = CLUBS * 3
-KINGS = 15 << 48
+from winnable.solvers.core.arrays import Record
+from winnable.solvers.klondike.cardsets import ALL, BIT
 
 WASTE_SHIFT, REDEALS_SHIFT, HEIGHTS_SHIFT = 52, 57, 48
 UNLIMITED = 31  # redeals; no line needs more than one for each card of the stock
 
-STRAIGHT = 0  # the card lies on (card + 4) ^ 2; also the link of twins that are not built
+STRAIGHT = 0  # the card lies on card + 4; also the link of twins that are not built
 CROSSED = 1  # it lies on that card's twin
 EITHER = 2  # both parents were free, so the choice is put off until it matters
 
@@ -81,15 +68,17 @@ def describe_deal(start: Position, rules: Rules, floor: int | None) -> Record:
     return deal
 
 
-def pack(position: Position, rules: Rules, unmoved: int = CARDS) -> tuple[int, int]:
+def pack(position: Position, rules: Rules, unmoved: int = ALL) -> tuple[int, int]:
     """A position's two words. Only cards in `unmoved` can count as unmoved."""
     unmoved &= card_set(sum(unmoved_piles(position), position.waste + position.stock))
     redeals = UNLIMITED if rules.passes is None else rules.passes - position.pass_number
-    first = unmoved | len(position.waste) << WASTE_SHIFT | min(redeals, UNLIMITED) << REDEALS_SHIFT
+    first = (
+        unmoved | (len(position.waste) << WASTE_SHIFT) | (min(redeals, UNLIMITED) << REDEALS_SHIFT)
+    )
     second = 0
     for pile, hidden in zip(position.tableau, position.face_down, strict=True):
         for parent, child in pairwise(BIT[name] for name in pile[hidden:]):
             second |= ((parent ^ child) & CROSSED) << (child & ~1)
-    for place, suit in enumerate(SUIT_ORDER):
-        second |= position.foundations[SUITS.index(suit)] << (HEIGHTS_SHIFT + 4 * place)
-    return first, second - (second >> 63 << 64)
+    for suit, height in zip(SUITS, position.foundations, strict=True):
+        second |= height << (HEIGHTS_SHIFT + 4 * BIT["A" + suit])
+    return first, second - ((second >> 63) << 64)
