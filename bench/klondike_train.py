@@ -14,14 +14,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from winnable.rules.klondike import Rules, named_rules
+from winnable.solvers.core.arrays import Floats
 from winnable.solvers.klondike.fair import weights as files
-from winnable.solvers.klondike.fair.learning import SCHOOL, descend, open_question, practise, study
+from winnable.solvers.klondike.fair.learning import (
+    REPLAY_BUFFER,
+    add_batch,
+    least_decided,
+    self_play,
+)
 from winnable.solvers.klondike.fair.network import FIRST_LAYER, blank_table
 from winnable.solvers.klondike.fair.plan import TREE
-from winnable.solvers.klondike.fair.state import Array, blank_state
+from winnable.solvers.klondike.fair.state import blank_state
+from winnable.solvers.learn.adam import Adam
 
 SETTINGS = {"nodes": 50, "trace": 0.55, "rivals": 3}
 WARM_UP_STEPS = 200
+EPSILON, WEIGHT_DECAY = 2e-3, 0.02
 REPORTS = 10
 
 
@@ -77,7 +85,7 @@ COURSES = {
 }
 
 
-def first_weights() -> Array:
+def first_weights() -> Floats:
     weights = blank_table()
     weights[:] = np.random.default_rng(0).uniform(-0.07, 0.07, weights.shape)
     weights[FIRST_LAYER:] *= 2.5
@@ -87,33 +95,33 @@ def first_weights() -> Array:
 class Learner:
     """One course under way. Its arrays and the step's number are all its state."""
 
-    def __init__(self, weights: Array, course: Course) -> None:
+    def __init__(self, weights: Floats, course: Course) -> None:
         self.course = course
-        self.tables = [weights, blank_table(), blank_table(), blank_table()]  # as `descend` takes
-        self.school = np.zeros(1, SCHOOL)[0]
+        self.adam = Adam(weights, EPSILON, WEIGHT_DECAY)
+        self.buffer = np.zeros(1, REPLAY_BUFFER)[0]
         settings = SETTINGS | {"margin": course.margin, "contrast": course.contrast}
         for name, value in settings.items():
-            self.school[name] = value
+            self.buffer[name] = value
         self._tree = np.zeros(1, TREE)[0]
         self._blanks = [blank_state(rules) for rules in course.rules]
 
     def step(self, step: int) -> float:
         """Play, then learn from one batch. Return the new deals' mean result."""
-        course, school, tree = self.course, self.school, self._tree
-        weights, slopes, *_ = self.tables
+        course, buffer, tree = self.course, self.buffer, self._tree
+        weights = self.adam.weights
         results = [
-            practise(weights, tree, school, self._blanks[deal % len(self._blanks)])
+            self_play(weights, tree, buffer, self._blanks[deal % len(self._blanks)])
             for deal in range(step * course.deals, (step + 1) * course.deals)
         ]
         for _ in range(course.replays):
-            practise(weights, tree, school, school["states"][open_question(school, 4)])
-        study(weights, slopes, school, course.batch)
+            self_play(weights, tree, buffer, buffer["states"][least_decided(buffer, 4)])
+        add_batch(weights, self.adam.gradient, buffer, course.batch)
         rate = course.rate * min(step / WARM_UP_STEPS, 1, 1.3 * (1.01 - step / course.steps))
-        descend(*(table.ravel() for table in self.tables), rate)
+        self.adam.step(rate)
         return sum(results) / len(results)
 
 
-def train(weights: Array, course: Course) -> None:
+def train(weights: Floats, course: Course) -> None:
     learner, results, started = Learner(weights, course), [], time.process_time()
     for step in range(1, course.steps + 1):
         results.append(learner.step(step))

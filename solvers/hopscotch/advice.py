@@ -15,7 +15,7 @@ FREEDOM = 2.2
 DOUBT = 1e-4  # an estimate stays this far from a certainty
 
 
-class Line(NamedTuple):
+class Suggestion(NamedTuple):
     moves: tuple[Move, ...]
     chance: float  # 0 only if no order of the stock wins
 
@@ -28,33 +28,35 @@ def calibrated(estimate: float, unseen: int, freedom: float = FREEDOM) -> float:
     return min(max(boosted / (boosted + 1 - estimate), DOUBT), 1 - DOUBT)
 
 
-def advise(view: View, effort: int) -> list[Line]:
+def advise(view: View, effort: int) -> list[Suggestion]:
     """The best way to put the waste's card on each pile that can take it, best first.
 
     With no card on the waste there is one line at most: a draw, or the end of the game.
     """
     lines = _lines(view, FairPlayer(effort))
-    return [Line(moves, calibrated(estimate, view.unseen)) for moves, estimate in lines]
+    return [Suggestion(moves, calibrated(estimate, view.unseen)) for moves, estimate in lines]
 
 
-def _lines(view: View, player: FairPlayer) -> list[Line]:
+def _lines(view: View, player: FairPlayer) -> list[Suggestion]:
     if not view.waste and not view.unseen:
         moves = player.finish(view)
-        return [Line(moves, float(view.after(moves).position.is_won))] if moves else []
+        return [Suggestion(moves, float(view.after(moves).position.is_won))] if moves else []
     table = player.read(view)
     if not view.waste:
-        return [Line((DRAW,), player.estimate(table))]
+        return [Suggestion((DRAW,), player.estimate(table))]
 
-    best: dict[str, Line] = {}
+    best: dict[str, Suggestion] = {}
     if len(table.readings):
         for moves, estimate, _ in player.placements(view, table, every=True):
-            best.setdefault(moves[-1].target, Line(moves, estimate))
+            best.setdefault(moves[-1].target, Suggestion(moves, estimate))
     # The readings in hand may all fail on a pile where others would not, so it is read afresh.
     for move in hopscotch.legal_moves(view.position, Rules(len(view.reserves))):
         if move.source == WASTE and move.target not in best:
-            best[move.target] = Line((move,), player.estimate(player.read(view.after([move]))))
+            best[move.target] = Suggestion(
+                (move,), player.estimate(player.read(view.after([move])))
+            )
     if not any(line.chance for line in best.values()):
         moves = player.play_for_score(view)
         best.pop(moves[-1].target, None)
-        return [Line(moves, 0.0), *best.values()]
+        return [Suggestion(moves, 0.0), *best.values()]
     return sorted(best.values(), key=lambda line: -line.chance)

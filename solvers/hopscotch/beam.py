@@ -13,8 +13,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from winnable.solvers.core.arrays import Floats, Words
 from winnable.solvers.core.bits import popcount, trailing_zeros
 from winnable.solvers.core.budget import Meter
 from winnable.solvers.core.kernel import kernel
@@ -29,7 +29,6 @@ from winnable.solvers.hopscotch.plans import (
     RANK_SLOTS,
     SLOTS,
     SPARE,
-    Words,
     copy_plan,
     give_up,
     scramble,
@@ -38,8 +37,6 @@ from winnable.solvers.hopscotch.plans import (
     useful_piles,
 )
 from winnable.solvers.hopscotch.task import TURNED, Task
-
-Costs = NDArray[np.float32]
 
 STRAND_COST = 1.5  # of each stranded slot, against the log of the chance of stranding no more
 SLICE = 1 << 15  # plans expanded or rated between looks at the clock
@@ -95,7 +92,7 @@ def sweep(task: Task, network: Network, width: int, losses: int, meter: Meter) -
     for card in reversed(range(len(history))):
         paths[:, card] = history[card][rows]
         rows = paths[:, card] >> 8
-    return Sweep(paths >> 2 & 63, paths & 3, complete)
+    return Sweep((paths >> 2) & 63, paths & 3, complete)
 
 
 def _nothing(task: Task, complete: bool) -> Sweep:
@@ -106,7 +103,7 @@ def _nothing(task: Task, complete: bool) -> Sweep:
 @kernel(inline=True)
 def _take(child: Words, plans: Words, step: int) -> None:
     copy_plan(child, plans[step >> 8])
-    stack(child, step >> 2 & 63, step & 3)
+    stack(child, (step >> 2) & 63, step & 3)
     give_up(child)
 
 
@@ -126,7 +123,7 @@ def _expand(
     for parent in range(first, len(plans)):
         plan = plans[parent]
         spare = RANK_SLOTS[rank] & plan[SPARE]
-        slots = RANK_SLOTS[rank] & plan[OPEN] | spare & -spare  # stranded slots are all alike
+        slots = (RANK_SLOTS[rank] & plan[OPEN]) | (spare & -spare)  # stranded slots are all alike
         while slots:
             slot = trailing_zeros(slots)
             slots &= slots - 1
@@ -134,7 +131,7 @@ def _expand(
             while piles:
                 target = trailing_zeros(piles)
                 piles &= piles - 1
-                steps[count] = parent << 8 | slot << 2 | target
+                steps[count] = (parent << 8) | (slot << 2) | target
                 if plan[slot] & (plan[PILE + target] | NEVER):
                     _take(child, plans, steps[count])
                     if popcount(child[LOST]) > losses:
@@ -148,7 +145,7 @@ def _expand(
 
 
 @kernel
-def _rate(network: Network, plans: Words, steps: Words, child: Words, costs: Costs) -> None:
+def _rate(network: Network, plans: Words, steps: Words, child: Words, costs: Floats) -> None:
     for index in range(len(steps)):
         _take(child, plans, steps[index])
         settle(child)
@@ -159,13 +156,13 @@ def _rate(network: Network, plans: Words, steps: Words, child: Words, costs: Cos
 @kernel(inline=True)
 def _normalise(plan: Words) -> int:
     """Forget the slots that are out of play, so that like plans have like words. Gives a hash."""
-    live = plan[OPEN] & ~NEVER | plan[PILE] | plan[PILE + 1] | plan[PILE + 2] | plan[PILE + 3]
+    live = (plan[OPEN] & ~NEVER) | plan[PILE] | plan[PILE + 1] | plan[PILE + 2] | plan[PILE + 3]
     mixed = plan[OPEN]
     for slot in range(SLOTS):
-        plan[slot] = plan[slot] & live if live >> slot & 1 else plan[slot] & NEVER
+        plan[slot] = plan[slot] & live if (live >> slot) & 1 else plan[slot] & NEVER
         mixed += plan[slot] * (2 * slot + 3)
     for pile in range(4):
-        mixed += plan[PILE + pile] * (plan[PILE + pile] >> 17 | 1)
+        mixed += plan[PILE + pile] * ((plan[PILE + pile] >> 17) | 1)
     return scramble(mixed) >> 32
 
 
@@ -202,9 +199,9 @@ def _keep(plans: Words, steps: Words, settles: bool, kept: Words) -> tuple[int, 
         _take(child, plans, steps[index])
         if settles:
             settle(child)
-        entry = _normalise(child) & size - 1
+        entry = _normalise(child) & (size - 1)
         while table[entry] >= 0 and not _same(child, kept[table[entry]], settles):
-            entry = entry + 1 & size - 1
+            entry = (entry + 1) & (size - 1)
         if table[entry] < 0:
             table[entry], steps[count] = count, steps[index]
             count += 1

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from winnable.rules.cards import RANK
 from winnable.rules.hopscotch import SEQUENCES
+from winnable.solvers.core.arrays import Words
 from winnable.solvers.core.budget import Meter
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.hopscotch.plans import CHAIN, NEEDS, RANK_SLOTS, SLOTS, Words
+from winnable.solvers.hopscotch.plans import CHAIN, NEEDS, RANK_SLOTS, SLOTS
 from winnable.solvers.hopscotch.task import Task
 
 SLICE = 1 << 20
@@ -67,7 +68,7 @@ def _promises(task: Task, moves: list[int]) -> list[int]:
         if source != _TO_COME:
             slots[places[source].pop()] = following[foundation]
         following[foundation] += 1
-    free = sum((1 << CHAIN * (f + 1)) - (1 << first) for f, first in enumerate(following))
+    free = sum((1 << (CHAIN * (f + 1))) - (1 << first) for f, first in enumerate(following))
     for place in (place for pile in places for place in pile):
         slots[place] = (free & int(RANK_SLOTS[task.ranks[place]])).bit_length() - 1
         free ^= 1 << slots[place]
@@ -88,7 +89,7 @@ def _shift(search: Words, move: int, way: int) -> None:
 
 @kernel(inline=True)
 def _stride(search: Words, move: int) -> int:
-    reserve = 0 if move >> 2 == _TO_COME else search[_STRIDES, 4 + (move >> 2)]
+    reserve = 0 if (move >> 2) == _TO_COME else search[_STRIDES, 4 + (move >> 2)]
     return int(search[_STRIDES, move & 3] + reserve)
 
 
@@ -111,7 +112,7 @@ def _search(search: Words, seen: NDArray[np.uint8], most: int) -> int:
         else:
             fits = rank > 0 and search[_PILES + source, search[_DEPTHS, source]] == rank
         index = state[_INDEX] + _stride(search, move)
-        if not fits or seen[index >> 3] >> (index & 7) & 1:
+        if not fits or (seen[index >> 3] >> (index & 7)) & 1:
             continue
         seen[index >> 3] |= 1 << (index & 7)
         _shift(search, move, 1)

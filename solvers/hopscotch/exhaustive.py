@@ -13,10 +13,11 @@ import numpy as np
 
 from winnable.rules.hopscotch import FOUNDATIONS, RESERVES
 from winnable.rules.solitaire import DRAW, WASTE, Move
+from winnable.solvers.core.arrays import Words
 from winnable.solvers.core.bits import leading_zeros
 from winnable.solvers.core.budget import Meter
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.hopscotch.plans import ALL_SLOTS, NEEDS, SLOTS, Words, scramble
+from winnable.solvers.hopscotch.plans import ALL_SLOTS, NEEDS, SLOTS, scramble
 from winnable.solvers.hopscotch.task import TURNED, Finding, Task
 
 BYTES_A_TABLE = 48  # four words, in a transposition table that is at most two thirds full
@@ -68,7 +69,7 @@ def _is_new(seen: Words, table: Words) -> bool:
     """Record a table. Whole tables are compared, so no verdict rests on a hash."""
     a, b, c, d = table[0] | _USED, table[1], table[2], table[3]
     mixed = scramble(scramble(scramble(scramble(a) + b) + c) + d)
-    entry = (mixed >> 33 & 0x7FFFFFFF) * len(seen) >> 31
+    entry = (((mixed >> 33) & 0x7FFFFFFF) * len(seen)) >> 31
     while seen[entry, 0]:
         row = seen[entry]
         if row[0] == a and row[1] == b and row[2] == c and row[3] == d:
@@ -89,7 +90,7 @@ def _make_move(ranks: Words, reserves: int, table: Words, child: Words) -> int:
         if not 0 <= card < len(ranks):
             continue
         for target in range(max(table[_TRY] - 8 * source, 0), 4 + reserves * (source == _WASTE)):
-            if target < 4 and NEEDS[target, table[target] >> SLOTS & 15] != ranks[card]:
+            if target < 4 and NEEDS[target, (table[target] >> SLOTS) & 15] != ranks[card]:
                 continue
             for word in range(4):
                 child[word] = table[word]
@@ -113,7 +114,7 @@ def _search(ranks: Words, seen: Words, path: Words, search: Words, most: int) ->
             nodes, depth, child[_TRY] = nodes + 1, depth + 1, 0
             score = 0
             for word in range(4):
-                score += child[word] >> SLOTS & 15
+                score += (child[word] >> SLOTS) & 15
             if score > search[_SCORE]:
                 search[_SCORE], search[_LENGTH] = score, depth
                 for step in range(depth):

@@ -15,13 +15,14 @@ from winnable.rules.cards import RANK, Pile
 from winnable.rules.errors import check_range
 from winnable.rules.hopscotch import STOCK_SIZE
 from winnable.rules.solitaire import WASTE, Move
+from winnable.solvers.core.arrays import Doubles, Words
 from winnable.solvers.core.budget import Budget, Meter
 from winnable.solvers.hopscotch import readings as kernels
 from winnable.solvers.hopscotch.beam import sweep
 from winnable.solvers.hopscotch.ceiling import Ceiling, ceiling
 from winnable.solvers.hopscotch.greedy import greedy_moves
-from winnable.solvers.hopscotch.network import Odds, chance, player_network
-from winnable.solvers.hopscotch.plans import CHAIN, Words
+from winnable.solvers.hopscotch.network import chance, player_network
+from winnable.solvers.hopscotch.plans import CHAIN
 from winnable.solvers.hopscotch.readings import FOUNDATION
 from winnable.solvers.hopscotch.task import Keeper, Task, bare_plan, task_of
 from winnable.solvers.hopscotch.view import View
@@ -38,7 +39,7 @@ SALVAGE_WIDTH = 16  # the beam that picks a move in a lost game
 SALVAGE_STOCK = 8  # with more cards unseen, the rule of thumb scores more than that beam
 
 
-class Table(NamedTuple):
+class Tableau(NamedTuple):
     """The cards in the reserves, lower ones first, and the readings of them, best first."""
 
     bare: Words
@@ -50,7 +51,7 @@ class Table(NamedTuple):
 class Placement(NamedTuple):
     moves: tuple[Move, ...]  # the last one places the waste's card
     estimate: float
-    table: Table  # afterwards
+    table: Tableau  # afterwards
 
 
 class FairPlayer:
@@ -61,7 +62,7 @@ class FairPlayer:
         self.budget = budget or Budget()
         self.nodes = 0
         self._network = player_network()
-        self.table: Table | None = None  # as the last move left it, if it has readings
+        self.table: Tableau | None = None  # as the last move left it, if it has readings
         self._lost = False
 
     def __call__(self, view: View) -> tuple[Move, ...]:
@@ -76,7 +77,7 @@ class FairPlayer:
                 return found[0].moves
         return self.play_for_score(view) if self._lost else self.salvage(view)
 
-    def read(self, view: View) -> Table:
+    def read(self, view: View) -> Tableau:
         """Find readings from nothing. There are none only if no order of the stock wins."""
         task, meter = task_of(view), Meter(Budget())
         piles = np.array(task.piles, np.int64)
@@ -85,9 +86,9 @@ class FairPlayer:
             found = sweep(task, self._network, READING_WIDTH * self.effort, 0, meter).slots
             readings = np.concatenate((found, np.array([top.slots], np.int64)))
             self.nodes += meter.nodes
-        return Table(task.bare, task.cards, piles, self._polish(task.bare, piles, readings))
+        return Tableau(task.bare, task.cards, piles, self._polish(task.bare, piles, readings))
 
-    def placements(self, view: View, table: Table, every: bool = False) -> list[Placement]:
+    def placements(self, view: View, table: Tableau, every: bool = False) -> list[Placement]:
         """The likely placements of the waste's card, or `every` one, that can win; best first."""
         meter, before = Meter(self.budget), self.nodes
         bare, _, piles, readings = table
@@ -109,7 +110,7 @@ class FairPlayer:
             weighed.append(option._replace(estimate=self.estimate(option.table)))
         return sorted(weighed, key=lambda option: -option.estimate)
 
-    def estimate(self, table: Table) -> float:
+    def estimate(self, table: Tableau) -> float:
         """The network's chance of a win, before the next card is turned."""
         if not len(table.readings):
             return 0.0
@@ -150,7 +151,7 @@ class FairPlayer:
         return top
 
     def _follow(
-        self, view: View, table: Table, longer: Words, placement: list[int], odds: float
+        self, view: View, table: Tableau, longer: Words, placement: list[int], odds: float
     ) -> Placement:
         """Make a placement, and bring the readings along."""
         (card,), (index, slot, target, cleared) = view.waste, placement
@@ -162,12 +163,12 @@ class FairPlayer:
 
         guide, readings = np.append(reading, slot), longer.copy()
         kernels.conform(readings, guide, cleared)
-        stays = cleared >> guide & 1 == 0
+        stays = ((cleared >> guide) & 1) == 0
         bare = bare_plan(keeper.heights, len(view.reserves))
         cards = tuple(card for card, kept in zip((*table.cards, card), stays, strict=True) if kept)
         piles = np.append(table.piles, target)[stays]
         readings = self._polish(bare, piles, np.ascontiguousarray(readings[:, stays]))
-        return Placement(tuple(moves), chance(odds), Table(bare, cards, piles, readings))
+        return Placement(tuple(moves), chance(odds), Tableau(bare, cards, piles, readings))
 
     def _polish(self, bare: Words, piles: Words, readings: Words) -> Words:
         """The best of these readings and of the neighbours of their best."""
@@ -176,18 +177,18 @@ class FairPlayer:
         odds = np.concatenate((odds, self._rate(bare, piles, near)))
         return self._best(np.concatenate((readings, near)), odds)[0]
 
-    def _best(self, readings: Words, odds: Odds) -> tuple[Words, Odds]:
+    def _best(self, readings: Words, odds: Doubles) -> tuple[Words, Doubles]:
         """Readings with equal odds nearly always make the same plan, so one of them is kept."""
         costs, places = np.unique(-odds, return_index=True)
         places = places[costs < np.inf][: self.effort]
         return readings[places], odds[places]
 
-    def _rate(self, bare: Words, piles: Words, readings: Words) -> Odds:
+    def _rate(self, bare: Words, piles: Words, readings: Words) -> Doubles:
         self.nodes += len(readings)
         return kernels.rate(self._network, bare, piles, readings)
 
 
-def _distinct(view: View, found: Words, odds: Odds, every: bool) -> Iterator[int]:
+def _distinct(view: View, found: Words, odds: Doubles, every: bool) -> Iterator[int]:
     """The numbers of the most promising placements that differ on the table.
 
     For `every` one, each pile is a candidate, and has as many ways as a whole turn otherwise does.

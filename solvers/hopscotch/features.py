@@ -12,6 +12,7 @@ from itertools import accumulate, combinations_with_replacement, product
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Words
 from winnable.solvers.core.bits import leading_zeros, popcount, trailing_zeros
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.hopscotch.plans import (
@@ -24,11 +25,10 @@ from winnable.solvers.hopscotch.plans import (
     RESERVES,
     SLOT_RANK,
     SLOTS,
-    Words,
     slots_after,
 )
-from winnable.solvers.hopscotch.vectors import WIDTH
 
+WIDTH = 64  # of a row of weights
 GROUPS = 5
 TABLE_GROUP = 4
 
@@ -37,6 +37,7 @@ WAITS = GROUPS  # four lines: a reserve's wait, by how many of its cards must le
 EARLIER = WAITS + 4  # for each slot, the open slots before it, then its number to break ties
 PILES = EARLIER + 1  # the reserves in order, then the slots they shut out, then those they need
 ARRIVALS, LATE = PILES + 1, PILES + 2  # for timing.py
+SHUT, NEEDED, KEY = 4, 8, 12  # where each four words of the PILES line start; KEY sorts them
 SCRATCH_SHAPE = (LATE + 1, 112)
 LENGTH = 111
 
@@ -51,7 +52,7 @@ _MULTISETS: list[tuple[int, ...]] = list(combinations_with_replacement(range(LEV
 WAIT_SET = np.zeros(8**4, np.uint8)
 SHUT_COUNT = np.zeros(8**4, np.uint8)
 for _waits in product(range(LEVELS), repeat=4):
-    _code = sum(wait << 3 * pile for pile, wait in enumerate(_waits))
+    _code = sum(wait << (3 * pile) for pile, wait in enumerate(_waits))
     SHUT_COUNT[_code] = 4 - _waits.count(0)
     WAIT_SET[_code] = _MULTISETS.index(tuple(sorted(_waits)))
 WAIT_SETS = len(_MULTISETS)
@@ -115,19 +116,19 @@ def _survey_reserves(plan: Words, scratch: Words) -> None:
             needed &= earlier
             wait = LEVEL[popcount(earlier & open_slots)]
             scratch[WAITS + pile, popcount(earlier & cards)] = wait
-        order[4 + pile], order[8 + pile] = shut, needed
-        order[12 + pile] = (popcount(shut) * 64 + 63 - popcount(needed)) * 4 + pile
+        order[SHUT + pile], order[NEEDED + pile] = shut, needed
+        order[KEY + pile] = (popcount(shut) * 64 + 63 - popcount(needed)) * 4 + pile
     for pile in range(4):
         place = 0
         for other in range(4):
-            place += order[12 + other] < order[12 + pile]
+            place += order[KEY + other] < order[KEY + pile]
         order[place] = pile
 
 
 @kernel(inline=True)
 def _describe_foundation(plan: Words, scratch: Words, foundation: int) -> None:
     order, earlier, rows = scratch[PILES], scratch[EARLIER], scratch[foundation]
-    slots = plan[OPEN] & CHAIN_SLOTS << CHAIN * foundation
+    slots = plan[OPEN] & (CHAIN_SLOTS << (CHAIN * foundation))
     length, place, rest = 0, 0, slots
     while rest:
         slot = trailing_zeros(rest)
@@ -136,10 +137,10 @@ def _describe_foundation(plan: Words, scratch: Words, foundation: int) -> None:
         for index in range(4):
             pile = order[index]
             waits = waits * 8 + scratch[WAITS + pile, popcount(plan[slot] & plan[PILE + pile])]
-            standing = standing * 3 + 1 + (order[4 + pile] >> slot & 1)
-            standing -= order[8 + pile] >> slot & 1
+            standing = standing * 3 + 1 + ((order[SHUT + pile] >> slot) & 1)
+            standing -= (order[NEEDED + pile] >> slot) & 1
         rivals = popcount(RANK_SLOTS[SLOT_RANK[slot]] & plan[OPEN])
-        turn = rivals * (rivals - 1) >> 1
+        turn = (rivals * (rivals - 1)) >> 1
         for index in range(3):
             turn += earlier[RIVALS[slot, index]] < earlier[slot]
         shut = SHUT_COUNT[waits]
@@ -154,7 +155,7 @@ def _describe_foundation(plan: Words, scratch: Words, foundation: int) -> None:
         last = plan[63 - leading_zeros(slots)]
         for index in range(4):
             pile = order[index]
-            shut_out, cards = order[4 + pile] & slots, plan[PILE + pile]
+            shut_out, cards = order[SHUT + pile] & slots, plan[PILE + pile]
             first = plan[trailing_zeros(shut_out)] if shut_out else 0
             soonest = scratch[WAITS + pile, popcount(first & cards)]
             latest = scratch[WAITS + pile, popcount(last & cards)]
@@ -170,15 +171,15 @@ def describe(plan: Words, scratch: Words) -> None:
     open_slots = plan[OPEN] & ALL_SLOTS
     _survey_reserves(plan, scratch)
     for slot in range(SLOTS):
-        count = popcount(plan[slot] & open_slots) if open_slots >> slot & 1 else 63
-        scratch[EARLIER, slot] = count << 6 | slot
+        count = popcount(plan[slot] & open_slots) if (open_slots >> slot) & 1 else 63
+        scratch[EARLIER, slot] = (count << 6) | slot
     for foundation in range(4):
         _describe_foundation(plan, scratch, foundation)
     order, rows = scratch[PILES], scratch[TABLE_GROUP]
     for index in range(4):
         pile = order[index]
-        rows[2 * index] = _BY_NEED + index * (SLOTS + 1) + popcount(order[8 + pile])
-        rows[2 * index + 1] = _BY_SHUT + index * (SLOTS + 1) + popcount(order[4 + pile])
+        rows[2 * index] = _BY_NEED + index * (SLOTS + 1) + popcount(order[NEEDED + pile])
+        rows[2 * index + 1] = _BY_SHUT + index * (SLOTS + 1) + popcount(order[SHUT + pile])
     rows[8] = _BY_STOCK + popcount(open_slots)
     rows[9] = _BY_RESERVES + plan[RESERVES]
     rows[LENGTH] = 10

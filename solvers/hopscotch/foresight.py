@@ -6,9 +6,10 @@ stranding nothing, is filled here too. So if the cards of a rank ever outnumber 
 have filled, one of them has nowhere to go.
 """
 
+from winnable.solvers.core.arrays import Words
 from winnable.solvers.core.bits import popcount, trailing_zeros
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.hopscotch.plans import OPEN, PILE, RANK_SLOTS, RESERVES, Words, slots_after
+from winnable.solvers.hopscotch.plans import OPEN, PILE, RANK_SLOTS, RESERVES, slots_after
 
 
 @kernel
@@ -27,7 +28,7 @@ def is_doomed(plan: Words, coming: Words) -> bool:
             for pile in range(plan[RESERVES]):
                 if not plan[PILE + pile] & stuck & plan[slot]:
                     missing &= ~(1 << slot)
-        turned += 1 << 4 * rank
-        if popcount(RANK_SLOTS[rank] & plan[OPEN] & ~missing) < turned >> 4 * rank & 15:
+        turned += 1 << (4 * rank)
+        if popcount(RANK_SLOTS[rank] & plan[OPEN] & ~missing) < ((turned >> (4 * rank)) & 15):
             return True
     return False

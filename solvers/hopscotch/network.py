@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from winnable.solvers.core.arrays import Floats, Words
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.hopscotch.features import (
     FEATURES,
@@ -24,13 +24,13 @@ from winnable.solvers.hopscotch.features import (
     LENGTH,
     SCRATCH_SHAPE,
     TABLE_GROUP,
+    WIDTH,
     describe,
 )
-from winnable.solvers.hopscotch.plans import NEVER, OPEN, Words
+from winnable.solvers.hopscotch.plans import NEVER, OPEN
 from winnable.solvers.hopscotch.timing import TIMED_FEATURES, describe_timing, timetable_of
-from winnable.solvers.hopscotch.vectors import WIDTH, Floats, aligned_rows, mix_rows, sum_rows
-
-Odds = NDArray[np.float64]  # chances, or log-odds
+from winnable.solvers.learn.files import read_rows, write_rows
+from winnable.solvers.learn.lanes import Lanes, aligned_rows, gate, loader, spreader, store
 
 BIAS, OUTPUT = WIDTH, WIDTH + 1
 
@@ -43,6 +43,8 @@ FORMAT = 1
 
 _ZERO = np.float32(0)
 
+load, spread = loader(WIDTH), spreader(WIDTH)
+
 
 class Network(NamedTuple):
     """The weights, and the working space of one thread."""
@@ -54,7 +56,9 @@ class Network(NamedTuple):
 
 
 def new_network(weights: Floats, timetable: Words) -> Network:
-    return Network(weights, aligned_rows(HIDDEN + 1), np.zeros(SCRATCH_SHAPE, np.int64), timetable)
+    return Network(
+        weights, aligned_rows(HIDDEN + 1, WIDTH), np.zeros(SCRATCH_SHAPE, np.int64), timetable
+    )
 
 
 def player_network() -> Network:
@@ -67,22 +71,29 @@ def solver_network(ranks: Sequence[int]) -> Network:
 
 
 def save_weights(weights: Floats, file: Path) -> None:
-    """Store each row as bytes and one scale."""
-    scales = np.abs(weights).max(axis=1, keepdims=True) / np.float32(127)
-    steps = np.rint(weights / np.where(scales > 0, scales, 1)).astype(np.int8)
-    with file.open("wb") as stream:
-        np.savez_compressed(stream, format=FORMAT, steps=steps, scales=scales)
+    write_rows(file, FORMAT, weights)
 
 
 @functools.cache
 def _shipped_weights(name: str) -> Floats:
-    file = FOLDER / f"{name}.npz"
-    with np.load(file) as stored:
-        if stored["format"] != FORMAT or stored["steps"].shape != (ROWS[name], WIDTH):
-            raise ValueError(f"{file} holds the weights of another network")
-        weights = aligned_rows(ROWS[name])
-        np.multiply(stored["steps"], stored["scales"], out=weights)
-    return weights
+    return read_rows(FOLDER / f"{name}.npz", FORMAT, ROWS[name], WIDTH)
+
+
+@kernel(inline=True)
+def _sum_rows(weights: Floats, group: Words) -> Lanes:
+    result = spread(0.0)
+    for index in range(group[LENGTH]):
+        result += load(weights, group[index])
+    return result
+
+
+@kernel(inline=True)
+def mix_rows(shares: Floats, matrix: Floats) -> Lanes:
+    """`shares @ matrix[:WIDTH]`."""
+    result = spread(0.0)
+    for row in range(WIDTH):
+        result += spread(shares[row]) * load(matrix, row)
+    return result
 
 
 @kernel
@@ -94,14 +105,13 @@ def log_odds(network: Network, plan: Words) -> float:
     describe(plan, scratch)
     if len(timetable):
         describe_timing(plan, timetable, scratch)
-    for group in range(GROUPS):
-        sum_rows(sums[group], weights, scratch[group], scratch[group, LENGTH])
-    for unit in range(WIDTH):
-        pooled = _ZERO
-        for group in range(TABLE_GROUP):
-            pooled += max(sums[group, unit] + sums[TABLE_GROUP, unit], _ZERO)
-        sums[POOLED, unit] = pooled
-    mix_rows(sums[HIDDEN], weights, sums[POOLED], WIDTH)
+    store(sums, TABLE_GROUP, _sum_rows(weights, scratch[TABLE_GROUP]))
+    store(sums, POOLED, spread(0.0))
+    for group in range(TABLE_GROUP):
+        signal = _sum_rows(weights, scratch[group]) + load(sums, TABLE_GROUP)
+        store(sums, group, signal)
+        store(sums, POOLED, load(sums, POOLED) + gate(signal, signal))
+    store(sums, HIDDEN, mix_rows(sums[POOLED], weights))
     total = _ZERO
     for unit in range(WIDTH):
         total += max(sums[HIDDEN, unit] + weights[BIAS, unit], _ZERO) * weights[OUTPUT, unit]

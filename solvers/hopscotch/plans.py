@@ -15,15 +15,11 @@ A plan is a row of 64-bit words, most of them sets of slots:
     54, 55  the slots given up as stranded, and those of them that no card is promised to yet
 """
 
-from typing import TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 
 from winnable.rules.hopscotch import SEQUENCES
+from winnable.solvers.core.arrays import Words
 from winnable.solvers.core.kernel import kernel
-
-Words: TypeAlias = NDArray[np.int64]
 
 CHAIN = 12  # the slots of one foundation
 SLOTS = 48
@@ -60,7 +56,7 @@ def empty_plan(heights: tuple[int, ...], reserves: int) -> Words:
 @kernel(inline=True)
 def scramble(word: int) -> int:
     """A hash, best in its high bits."""
-    return (word ^ word >> 29) * _GOLDEN
+    return (word ^ (word >> 29)) * _GOLDEN
 
 
 @kernel(inline=True)
@@ -120,7 +116,7 @@ def place(child: Words, plan: Words, slot: int, pile: int) -> None:
 @kernel(inline=True)
 def is_next(plan: Words, slot: int) -> bool:
     """Whether the card for an open slot would go straight to its foundation."""
-    return bool(plan[slot] & plan[OPEN] == 1 << slot)
+    return bool((plan[slot] & plan[OPEN]) == (1 << slot))
 
 
 @kernel(inline=True)

@@ -7,9 +7,10 @@ the plan of the same table with its reserves empty.
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Doubles, Words
 from winnable.solvers.core.bits import popcount, trailing_zeros
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.hopscotch.network import Network, Odds, chance, log_odds
+from winnable.solvers.hopscotch.network import Network, chance, log_odds
 from winnable.solvers.hopscotch.plans import (
     ALL_SLOTS,
     NEVER,
@@ -20,7 +21,6 @@ from winnable.solvers.hopscotch.plans import (
     RESERVES,
     SLOT_RANK,
     SLOTS,
-    Words,
     copy_plan,
     is_next,
     place,
@@ -53,7 +53,7 @@ def _exchange(reading: Words, one: int, other: int) -> None:
 
 
 @kernel(allocates=True)
-def rate(network: Network, bare: Words, piles: Words, readings: Words) -> Odds:
+def rate(network: Network, bare: Words, piles: Words, readings: Words) -> Doubles:
     """Each reading's log-odds of a win; minus infinity if it strands a card."""
     plan, odds = np.empty(PLAN_WORDS, np.int64), np.empty(len(readings))
     for index in range(len(readings)):
@@ -105,7 +105,7 @@ def neighbours(bare: Words, readings: Words) -> Words:
 def conform(readings: Words, guide: Words, cleared: int) -> None:
     """Make each reading agree with `guide` about the cards that went to the `cleared` slots."""
     for card in range(len(guide)):
-        if cleared >> guide[card] & 1:
+        if (cleared >> guide[card]) & 1:
             for index in range(len(readings)):
                 _exchange(readings[index], readings[index, card], guide[card])
 
@@ -113,7 +113,7 @@ def conform(readings: Words, guide: Words, cleared: int) -> None:
 @kernel(allocates=True)
 def placements(
     network: Network, bare: Words, piles: Words, readings: Words, rank: int, hold_back: bool
-) -> tuple[Words, Odds]:
+) -> tuple[Words, Doubles]:
     """Every way to place a card of this rank that strands nothing, and its log-odds.
 
     CLEARED is the slots that the move fills: only those that must be filled for it to be made,
@@ -122,7 +122,8 @@ def placements(
     """
     plan, settled = np.empty(PLAN_WORDS, np.int64), np.empty(PLAN_WORDS, np.int64)
     child = np.empty(PLAN_WORDS, np.int64)
-    found, odds = np.empty((20 * len(readings), 4), np.int64), np.empty(20 * len(readings))
+    most = 4 * (FOUNDATION + 1) * len(readings)  # a rank has four slots
+    found, odds = np.empty((most, CLEARED + 1), np.int64), np.empty(most)
     count = 0
     for index in range(len(readings)):
         _lay_out(plan, bare, piles, readings[index])

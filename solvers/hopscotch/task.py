@@ -7,7 +7,8 @@ from typing import NamedTuple
 from winnable.rules.cards import RANK, Card, Pile
 from winnable.rules.hopscotch import FOUNDATIONS, RESERVES
 from winnable.rules.solitaire import DRAW, WASTE, Move
-from winnable.solvers.hopscotch.plans import ALL_SLOTS, CHAIN, Words, empty_plan
+from winnable.solvers.core.arrays import Words
+from winnable.solvers.hopscotch.plans import ALL_SLOTS, CHAIN, empty_plan
 from winnable.solvers.hopscotch.view import View
 
 TURNED = -1  # as a card's pile: it comes from the waste or the stock, and may go anywhere
@@ -89,7 +90,7 @@ class Keeper:
         while before < len(moves):
             before = len(moves)
             for name, pile in zip(RESERVES, self._piles, strict=True):
-                while pile and slots >> pile[-1][1] & 1 and self._fill(pile[-1][1]):
+                while pile and (slots >> pile[-1][1]) & 1 and self._fill(pile[-1][1]):
                     card, slot = pile.pop()
                     moves.append(Move(name, FOUNDATIONS[slot // CHAIN], card))
         return moves

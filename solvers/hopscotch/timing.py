@@ -9,6 +9,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Words
 from winnable.solvers.core.bits import leading_zeros, popcount, trailing_zeros
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.hopscotch.features import (
@@ -38,7 +39,6 @@ from winnable.solvers.hopscotch.plans import (
     SLOT_RANK,
     SLOTS,
     SPARE,
-    Words,
 )
 
 (
@@ -82,12 +82,12 @@ def describe_timing(plan: Words, timetable: Words, scratch: Words) -> None:
         rest &= rest - 1
         turns = timetable[SLOT_RANK[slot]] >> now
         rivals = popcount(RANK_SLOTS[SLOT_RANK[slot]] & open_slots)
-        place = rivals * (rivals - 1) >> 1
+        place = (rivals * (rivals - 1)) >> 1
         for index in range(3):
             ahead = earlier[RIVALS[slot, index]] < earlier[slot]
             turns &= turns - ahead
             place += ahead
-        arrivals[slot] = trailing_zeros(turns) << 2 | TURN_KIND[place]
+        arrivals[slot] = (trailing_zeros(turns) << 2) | TURN_KIND[place]
         late[trailing_zeros(turns)] = 1 << slot
     after = 0
     for turn in range(SLOTS, -1, -1):

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Doubles, Floats, Words
 from winnable.solvers.core.bits import trailing_zeros
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.hopscotch.features import LENGTH, TABLE_GROUP
+from winnable.solvers.hopscotch.features import LENGTH, TABLE_GROUP, WIDTH
 from winnable.solvers.hopscotch.network import (
     BIAS,
     HIDDEN,
@@ -19,10 +20,12 @@ from winnable.solvers.hopscotch.network import (
     ROWS,
     SURE,
     Network,
-    Odds,
     chance,
+    load,
     log_odds,
+    mix_rows,
     new_network,
+    spread,
 )
 from winnable.solvers.hopscotch.plans import (
     OPEN,
@@ -30,14 +33,14 @@ from winnable.solvers.hopscotch.plans import (
     RANK_SLOTS,
     SLOT_RANK,
     SLOTS,
-    Words,
     copy_plan,
     empty_plan,
     place,
     useful_piles,
 )
 from winnable.solvers.hopscotch.timing import timetable_of
-from winnable.solvers.hopscotch.vectors import WIDTH, Floats, add_to_rows, aligned_rows, mix_rows
+from winnable.solvers.learn.adam import Adam
+from winnable.solvers.learn.lanes import Lanes, add_to_row, aligned_rows, gate, store
 
 ROUND_GAMES = 512  # games played between spells of learning
 RESERVE_MIX = {"player": (4, 4, 4, 3, 3, 3, 2, 2), "solver": (4, 3, 3, 2, 2, 2, 2, 2)}
@@ -46,9 +49,7 @@ TRACE = 0.5  # the lambda of TD(lambda)
 EXPLORE = 0.1  # the share of turns on which the estimates are blurred
 BLUR = 1.0  # by noise of this size, in log-odds
 PEAK_RATE = 0.002
-MOMENTUM, SPREAD_MEMORY = np.float32(0.9), np.float32(0.998)
-
-_ZERO, _ONE, _TINY = np.float32(0), np.float32(1), np.float32(1e-8)
+EPSILON = 1e-3  # Adam's
 
 
 class Progress(NamedTuple):
@@ -57,18 +58,18 @@ class Progress(NamedTuple):
     weights: Floats
 
 
-class _Record(NamedTuple):
+class _Examples(NamedTuple):
     """The plans met in a round, the chance that each should be given, and its game's number."""
 
     plans: Words
-    targets: Odds
+    targets: Doubles
     games: Words
 
 
 def train(name: str, games: int, seed: int = 0) -> Iterator[Progress]:
     """Teach the player's or the solver's network from scratch, reporting after each round."""
     random = np.random.default_rng(seed)
-    weights, gradient, mean, spread = (aligned_rows(ROWS[name]) for _ in range(4))
+    weights = aligned_rows(ROWS[name], WIDTH)
     weights[:] = random.normal(0, 0.01, weights.shape)
     weights[: OUTPUT + 1] = random.normal(0, WIDTH**-0.5, (OUTPUT + 1, WIDTH))
     known = len(RANK_SLOTS) if name == "solver" else 0  # the words of a timetable
@@ -76,21 +77,21 @@ def train(name: str, games: int, seed: int = 0) -> Iterator[Progress]:
     reserves = np.resize(RESERVE_MIX[name], ROUND_GAMES)
     starts = np.array([empty_plan((0, 0, 0, 0), count) for count in reserves])
     plans = np.zeros((ROUND_GAMES * SLOTS + 1, PLAN_WORDS), np.int64)
-    record = _Record(plans, np.zeros(len(plans)), np.zeros(len(plans), np.int64))
-    work, won = aligned_rows(3), np.zeros(ROUND_GAMES)
+    examples = _Examples(plans, np.zeros(len(plans)), np.zeros(len(plans), np.int64))
+    adam, work, won = Adam(weights, EPSILON), aligned_rows(1, WIDTH), np.zeros(ROUND_GAMES)
     rounds = -(-games // ROUND_GAMES)
     for done in range(rounds):
         stocks = random.permuted(np.tile(SLOT_RANK, (ROUND_GAMES, 1)), axis=1)
         noise = random.gumbel(0, BLUR, (*stocks.shape, 16))
         noise *= random.random((*stocks.shape, 1)) < EXPLORE
         timetables = np.array([timetable_of(stock)[:known] for stock in stocks])
-        count = _self_play(network, starts, stocks, timetables, noise, record, won)
+        count = _self_play(network, starts, stocks, timetables, noise, examples, won)
         order = random.permutation(count)
-        rate = np.float32(PEAK_RATE * min((done + 1) / 10, 1 - done / rounds))
+        rate = PEAK_RATE * min((done + 1) / 10, 1 - done / rounds)
         for batch in np.array_split(order, max(1, count // BATCH)):
             transposed = weights[:BIAS].T.copy()
-            _add_gradients(network, transposed, record, timetables, batch, gradient, work)
-            _adam_step(weights.ravel(), gradient.ravel(), mean.ravel(), spread.ravel(), rate)
+            _add_gradients(network, transposed, examples, timetables, batch, adam.gradient, work)
+            adam.step(rate)
         rates = {count: float(won[reserves == count].mean()) for count in RESERVE_MIX[name]}
         yield Progress((done + 1) * ROUND_GAMES, rates, weights)
 
@@ -103,7 +104,7 @@ def _set_timetable(network: Network, timetable: Words) -> None:
 
 @kernel
 def _choose(
-    network: Network, plan: Words, rank: int, noise: Odds, child: Words
+    network: Network, plan: Words, rank: int, noise: Doubles, child: Words
 ) -> tuple[float, bool]:
     """Make `child` the best placement as blurred by `noise`.
 
@@ -136,12 +137,12 @@ def _self_play(
     starts: Words,
     stocks: Words,
     timetables: Words,
-    noise: Odds,
-    record: _Record,
-    won: Odds,
+    noise: Doubles,
+    examples: _Examples,
+    won: Doubles,
 ) -> int:
     """Play each stock, keeping every plan reached and its target. Gives the number kept."""
-    plans, targets, games = record
+    plans, targets, games = examples
     count = 0
     for game in range(len(stocks)):
         _set_timetable(network, timetables[game])
@@ -159,16 +160,22 @@ def _self_play(
                 break
         won[game] = outcome >= chance(SURE)
         for index in range(count - 2, first - 1, -1):
-            if on_policy >> index - first & 1:
+            if (on_policy >> (index - first)) & 1:
                 targets[index] += TRACE * (targets[index + 1] - targets[index])
     return count
+
+
+@kernel(inline=True)
+def _add_to_group(gradient: Floats, group: Words, addend: Lanes) -> None:
+    for index in range(group[LENGTH]):
+        add_to_row(gradient, group[index], addend)
 
 
 @kernel
 def _add_gradients(
     network: Network,
     transposed: Floats,
-    record: _Record,
+    examples: _Examples,
     timetables: Words,
     batch: Words,
     gradient: Floats,
@@ -176,38 +183,20 @@ def _add_gradients(
 ) -> None:
     """Add the gradient of the cross-entropy of each plan in `batch` against its target."""
     weights, sums, scratch, _ = network
-    plans, targets, games = record
-    by_hidden, by_pooled, by_sum = work[0], work[1], work[2]
+    plans, targets, games = examples
     for index in batch:
         _set_timetable(network, timetables[games[index]])
-        error = np.float32(chance(log_odds(network, plans[index])) - targets[index])
+        error = spread(chance(log_odds(network, plans[index])) - targets[index])
+        hidden = load(sums, HIDDEN) + load(weights, BIAS)
+        add_to_row(gradient, OUTPUT, error * gate(hidden, hidden))
+        by_hidden = gate(error * load(weights, OUTPUT), hidden)
+        add_to_row(gradient, BIAS, by_hidden)
         for unit in range(WIDTH):
-            hidden = max(sums[HIDDEN, unit] + weights[BIAS, unit], _ZERO)
-            gradient[OUTPUT, unit] += error * hidden
-            by_hidden[unit] = error * weights[OUTPUT, unit] if hidden > 0 else _ZERO
-        for unit in range(WIDTH):
-            gradient[BIAS, unit] += by_hidden[unit]
-        for source in range(WIDTH):
-            pooled, row = sums[POOLED, source], gradient[source]
-            for unit in range(WIDTH):
-                row[unit] += pooled * by_hidden[unit]
-        mix_rows(by_pooled, transposed, by_hidden, WIDTH)
+            add_to_row(gradient, unit, spread(sums[POOLED, unit]) * by_hidden)
+        store(work, 0, by_hidden)
+        by_pooled, by_table = mix_rows(work[0], transposed), spread(0.0)
         for group in range(TABLE_GROUP):
-            for unit in range(WIDTH):
-                active = sums[group, unit] + sums[TABLE_GROUP, unit] > 0
-                by_sum[unit] = by_pooled[unit] * np.float32(active)
-            add_to_rows(gradient, scratch[group], scratch[group, LENGTH], by_sum)
-            add_to_rows(gradient, scratch[TABLE_GROUP], scratch[TABLE_GROUP, LENGTH], by_sum)
-
-
-@kernel
-def _adam_step(
-    weights: Floats, gradient: Floats, mean: Floats, spread: Floats, rate: np.float32
-) -> None:
-    """Move the weights and clear the gradient. _TINY keeps the averages from going subnormal."""
-    for index in range(len(weights)):
-        slope = gradient[index]
-        gradient[index] = _ZERO
-        mean[index] += (_ONE - MOMENTUM) * (slope + _TINY * _TINY - mean[index])
-        spread[index] += (_ONE - SPREAD_MEMORY) * (slope * slope + _TINY - spread[index])
-        weights[index] -= rate * mean[index] / (np.sqrt(spread[index]) + np.float32(1e-3))
+            by_sum = gate(by_pooled, load(sums, group))
+            _add_to_group(gradient, scratch[group], by_sum)
+            by_table += by_sum
+        _add_to_group(gradient, scratch[TABLE_GROUP], by_table)

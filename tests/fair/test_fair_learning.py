@@ -32,16 +32,16 @@ def log_odds(weights, state, scratch):
 
 
 def test_the_gradient_matches_finite_differences():
-    weights, slopes, scratch = first_weights(), blank_table(), np.zeros(1, SCRATCH)[0]
+    weights, gradient, scratch = first_weights(), blank_table(), np.zeros(1, SCRATCH)[0]
     state, step = state_of(deal(1)), 1e-4
     worth(weights, state, scratch)
-    add_gradient(weights, slopes, state, scratch, 1.0)
-    direction = np.sign(slopes) + np.random.default_rng(1).normal(size=slopes.shape)
+    add_gradient(weights, gradient, state, scratch, 1.0)
+    direction = np.sign(gradient) + np.random.default_rng(1).normal(size=gradient.shape)
     up, down = (
         log_odds((weights + sign * step * direction).astype("f4"), state, scratch)
         for sign in (1, -1)
     )
-    assert (up - down) / (2 * step) == pytest.approx((slopes * direction).sum(), rel=0.03)
+    assert (up - down) / (2 * step) == pytest.approx((gradient * direction).sum(), rel=0.03)
 
 
 def test_swapping_the_red_and_black_suits_changes_no_value():

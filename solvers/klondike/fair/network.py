@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from winnable.solvers.core.arrays import Floats, Record
 from winnable.solvers.core.bits import popcount, wide
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.fair.features import (
@@ -21,8 +22,18 @@ from winnable.solvers.klondike.fair.features import (
     describe,
     has_order,
 )
-from winnable.solvers.klondike.fair.lanes import WIDTH, gate, load, spread, store, total
-from winnable.solvers.klondike.fair.state import Array, Record
+from winnable.solvers.learn.lanes import (
+    Lanes,
+    aligned_rows,
+    gate,
+    loader,
+    spreader,
+    store,
+    total,
+)
+
+WIDTH = 32
+load, spread = loader(WIDTH), spreader(WIDTH)
 
 # The table's rows have a second copy, which makes a sum of its own beside the groups'.
 SECOND_COPY = FEATURES - TABLE_START
@@ -42,15 +53,12 @@ SCRATCH = np.dtype(
 )
 
 
-def blank_table() -> Array:
-    """A table of zeros whose rows start on cache lines."""
-    spare = np.zeros(ROWS * WIDTH + 16, np.float32)
-    start = -spare.ctypes.data % 64 // 4
-    return spare[start : start + ROWS * WIDTH].reshape(ROWS, WIDTH)
+def blank_table() -> Floats:
+    return aligned_rows(ROWS, WIDTH)
 
 
 @kernel(inline=True)
-def _layer(weights: Array, layer: int, signals: Array, first: int, rows: int) -> Array:
+def _layer(weights: Floats, layer: int, signals: Floats, first: int, rows: int) -> Lanes:
     even, odd = load(weights, layer + rows * WIDTH), spread(0.0)
     for row in range(rows):
         for lane in range(0, WIDTH, 2):
@@ -61,7 +69,7 @@ def _layer(weights: Array, layer: int, signals: Array, first: int, rows: int) ->
 
 
 @kernel
-def predict(weights: Array, state: Record, scratch: Record) -> float:
+def predict(weights: Floats, state: Record, scratch: Record) -> float:
     """From 0 to 1: the chance of winning or, for money, the share of the other cards to go home."""
     description, signals = scratch.description, scratch.signals
     describe(state, description)
@@ -100,7 +108,7 @@ def banked(state: Record) -> float:
 
 
 @kernel
-def worth(weights: Array, state: Record, scratch: Record) -> float:
+def worth(weights: Floats, state: Record, scratch: Record) -> float:
     """The chance of winning or, for money, the share of all the cards that ends up home."""
     cash = banked(state)
     return cash + (1 - cash) * predict(weights, state, scratch)

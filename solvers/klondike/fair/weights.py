@@ -1,16 +1,15 @@
 """The shipped networks: which one serves which rules, and their files.
 
-bench/klondike_train.py rebuilds them. A file holds one byte a weight, and a scale for each row.
+bench/klondike_train.py rebuilds them.
 """
 
 import functools
 from pathlib import Path
 
-import numpy as np
-
 from winnable.rules.klondike import Rules
 from winnable.solvers.core.arrays import Floats
-from winnable.solvers.klondike.fair.network import blank_table
+from winnable.solvers.klondike.fair.network import ROWS, WIDTH
+from winnable.solvers.learn.files import read_rows, write_rows
 
 FOLDER = Path(__file__).parent
 FORMAT = 1  # changes with the features or the layers
@@ -28,18 +27,11 @@ def network_for(rules: Rules) -> str:
 
 
 def write_weights(file: Path, weights: Floats) -> None:
-    scales = (np.abs(weights).max(axis=1, keepdims=True) / 127).astype(np.float32)
-    steps = np.rint(weights / np.where(scales, scales, 1)).astype(np.int8)
-    np.savez_compressed(file, format=FORMAT, steps=steps, scales=scales)
+    write_rows(file, FORMAT, weights)
 
 
 def read_weights(file: Path) -> Floats:
-    weights: Floats = blank_table()
-    with np.load(file) as stored:
-        if stored["format"] != FORMAT:
-            raise RuntimeError(f"{file} has format {stored['format']}, not {FORMAT}")
-        weights[:] = stored["steps"] * stored["scales"]
-    return weights
+    return read_rows(file, FORMAT, ROWS, WIDTH)
 
 
 @functools.cache

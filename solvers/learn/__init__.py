@@ -1,0 +1,1 @@
+"""What the games' networks share: vector instructions, Adam, and files of weights."""
