@@ -20,7 +20,7 @@ _SETTLING_DEPTHS = 6  # searched beyond the first proof of a win or loss, to sho
 
 
 @dataclass(frozen=True)
-class Line:
+class Variation:
     """A move and the best play after it. `score` is an estimate unless the verdict is proved.
 
     A proved win or loss ends within `plies`, and in exactly that many if `exact`.
@@ -32,20 +32,25 @@ class Line:
     plies: int | None = None
     exact: bool = False
 
-    def after(self, move: Move) -> "Line":
+    def after(self, move: Move) -> "Variation":
         """A position's best line as the other side sees it, beginning with the move into it."""
         moves = (move, *self.moves)
         if self.plies is None:
-            return Line(moves, -self.score, self.verdict)
+            return Variation(moves, -self.score, self.verdict)
         sign, plies = (1 if self.verdict == "loss" else -1), self.plies + 1
-        return Line(moves, sign * (WIN - plies), "win" if sign > 0 else "loss", plies, self.exact)
+        return Variation(
+            moves, sign * (WIN - plies), "win" if sign > 0 else "loss", plies, self.exact
+        )
+
+
+Line = Variation  # the name that winnable/ imports
 
 
 class Analysis(NamedTuple):
     """`best` carries the position's own verdict; it has no moves if the game is over."""
 
-    best: Line
-    others: tuple[Line, ...]
+    best: Variation
+    others: tuple[Variation, ...]
     depth: int
     nodes: int
     seconds: float
@@ -61,7 +66,7 @@ def analyse(
     """The best `lines` lines from a game's last position."""
     position, meter = game[-1], Meter(budget)
     if not legal_moves(position, engine.variant):
-        return Analysis(Line((), -WIN, "loss", 0, exact=True), (), 0, 0, 0.0)
+        return Analysis(Variation((), -WIN, "loss", 0, exact=True), (), 0, 0, 0.0)
     tabled = position.pieces <= engine.tables.pieces
     if tabled:  # one ply of look-ups, which no budget should cut short
         game, depth, meter = [position], 1, Meter(Budget())
@@ -86,7 +91,7 @@ def analyse(
         if place == 0 or not entry.bound
     )
     if best.verdict == "loss" and any(entry.score > -PROVED for entry in ranked):
-        best = Line(best.moves[:1], 0)  # the budget ran out before every move was looked at
+        best = Variation(best.moves[:1], 0)  # the budget ran out before every move was looked at
     elif drawn or (best.verdict == "draw" and not tabled):
         best = replace(best, verdict="draw" if drawn else "unknown")
     elif best.plies is not None and not tabled:
@@ -101,17 +106,17 @@ def _spent(meter: Meter) -> float:
     return max(meter.nodes / meter.budget.max_nodes, meter.seconds / seconds if seconds else 0)
 
 
-def _line(engine: Engine, position: Position, entry: Scored) -> Line:
+def _line(engine: Engine, position: Position, entry: Scored) -> Variation:
     moves = tuple(engine.replay(position, entry.words))
     if entry.bound:
-        return Line(moves[:1], 0)
+        return Variation(moves[:1], 0)
     following = after(position, moves[0])
     tabled = following.pieces <= engine.tables.pieces
     if abs(entry.score) > PROVED:
         verdict: Verdict = "win" if entry.score > 0 else "loss"
-        return Line(moves, entry.score, verdict, WIN - abs(entry.score), exact=tabled)
+        return Variation(moves, entry.score, verdict, WIN - abs(entry.score), exact=tabled)
     drawn = tabled and engine.tables.plies(following) is None
-    return Line(moves, entry.score, "draw" if drawn else "unknown")
+    return Variation(moves, entry.score, "draw" if drawn else "unknown")
 
 
 def _prover(engine: Engine, meter: Meter) -> tuple[Engine, Meter]:
@@ -150,7 +155,9 @@ def _proves_draw(engine: Engine, position: Position, best: Scored, meter: Meter)
     return proved
 
 
-def _with_exact_distance(engine: Engine, position: Position, best: Line, meter: Meter) -> Line:
+def _with_exact_distance(
+    engine: Engine, position: Position, best: Variation, meter: Meter
+) -> Variation:
     """Search every line that could end sooner, if the budget allows."""
     best = replace(best, exact=False)
     if meter.nodes >= meter.budget.max_nodes:

@@ -58,8 +58,8 @@ turned: Callable[[int], int] = intrinsic(_reverse)  # a word as the other side s
 @kernel(inline=True)
 def step(direction: int, squares: int) -> int:
     """The neighbours of a set of squares in one direction."""
-    even = (squares & _EVEN_ROWS[direction]) << 8 >> (8 - _EVEN_STEP[direction])
-    odd = (squares & _ODD_ROWS[direction]) << 8 >> (8 - _ODD_STEP[direction])
+    even = ((squares & _EVEN_ROWS[direction]) << 8) >> (8 - _EVEN_STEP[direction])
+    odd = ((squares & _ODD_ROWS[direction]) << 8) >> (8 - _ODD_STEP[direction])
     return even | odd
 
 
@@ -71,16 +71,26 @@ def theirs(word: int) -> int:
 @kernel(inline=True)
 def vacant(men: int, kings: int) -> int:
     pieces = men | kings
-    return ~(pieces | pieces >> 32) & BOARD
+    return ~(pieces | (pieces >> 32)) & BOARD
+
+
+@kernel(inline=True)
+def origin_of(move: int) -> int:
+    return move & 31
+
+
+@kernel(inline=True)
+def destination_of(move: int) -> int:
+    return (move >> 5) & 31
 
 
 @kernel(inline=True)
 def play(men: int, kings: int, move: int) -> tuple[int, int]:
     """The position after a move, as the next player sees it."""
-    kept = ~(1 << (move & 31) | move & ~BOARD)
-    destination = 1 << (move >> 5 & 31)
-    as_king = destination & -(move >> 10 & 1)
-    return turned(men & kept | destination ^ as_king), turned(kings & kept | as_king)
+    kept = ~((1 << origin_of(move)) | (move & ~BOARD))
+    destination = 1 << destination_of(move)
+    as_king = destination & -((move >> 10) & 1)
+    return turned((men & kept) | (destination ^ as_king)), turned((kings & kept) | as_king)
 
 
 def variant_flags(variant: Variant) -> int:
@@ -99,19 +109,19 @@ def encode(position: Position) -> tuple[int, int]:
     words = [0, 0]
     for square, piece in enumerate(board):
         if piece != EMPTY:
-            words[piece.isupper()] |= 1 << square + 32 * (piece in "wW")
+            words[piece.isupper()] |= 1 << (square + 32 * (piece in "wW"))
     return _signed(words[0]), _signed(words[1])
 
 
 def encode_move(position: Position, move: Move) -> int:
     turn = 0 if position.turn == "black" else 31
     king = move.crowns or position.board[move.path[0]].isupper()
-    captured = sum(1 << 32 + (square ^ turn) for square in move.captured)
-    return move.path[0] ^ turn | (move.path[-1] ^ turn) << 5 | ENDS_AS_KING * king | captured
+    captured = sum(1 << (32 + (square ^ turn)) for square in move.captured)
+    return (move.path[0] ^ turn) | ((move.path[-1] ^ turn) << 5) | (ENDS_AS_KING * king) | captured
 
 
 _SWAP = str.maketrans("bBwW", "wWbB")
 
 
 def _signed(word: int) -> int:
-    return word - (word >> 63 << 64)
+    return word - ((word >> 63) << 64)

@@ -1,9 +1,7 @@
 """The search as Python sees it: positions and moves of the rules in, scored lines out."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
-
-from numpy.typing import NDArray
+from typing import NamedTuple
 
 from winnable.rules.checkers import (
     NO_PROGRESS_PLIES,
@@ -16,10 +14,15 @@ from winnable.rules.checkers import (
     start,
 )
 from winnable.rules.errors import check_range
-from winnable.solvers.checkers.board import encode, encode_move, variant_flags
-from winnable.solvers.checkers.endgames.store import Tables
+from winnable.solvers.checkers.board import (
+    encode,
+    encode_move,
+    variant_flags,
+)
+from winnable.solvers.checkers.endgames.store import EndgameTables
 from winnable.solvers.checkers.root import deepen, set_root
 from winnable.solvers.checkers.workspace import MAX_DEPTH, PAST, PROVED, WIN, new_workspace
+from winnable.solvers.core.arrays import Records
 from winnable.solvers.core.budget import Budget, Meter
 
 _NODES_A_SECOND = 10_000_000  # roughly; used only to size the table and the slices
@@ -52,7 +55,9 @@ def table_bytes(budget: Budget, depth: int | None = None) -> int:
 class Engine:
     """One variant's search. What it learns in one search helps the next, until `forget`."""
 
-    def __init__(self, variant: Variant, tables: Tables, network: NDArray[Any], size: int) -> None:
+    def __init__(
+        self, variant: Variant, tables: EndgameTables, network: Records, size: int
+    ) -> None:
         self.variant, self.tables, self.network, self.size = variant, tables, network, size
         rules = variant_flags(variant)
         self._space = new_workspace(rules, network, size, tables.values, tables.pieces)
@@ -62,7 +67,7 @@ class Engine:
         self._state["age"] = 0
 
     def forget(self) -> None:
-        self._space.table.fill(0)
+        self._space.transpositions.fill(0)
         self._state["history"], self._state["age"] = 0, 0
 
     def search_exactly(self, horizon: int) -> None:

@@ -1,7 +1,5 @@
 """The bitboard move generator, for every variant. `rules` is a set of the flags in board.py."""
 
-from typing import Any
-
 from winnable.solvers.checkers.board import (
     BOARD,
     BY_A_KING,
@@ -14,10 +12,13 @@ from winnable.solvers.checkers.board import (
     MEN_SPARE_KINGS,
     MOST_KINGS,
     MOST_PIECES,
+    destination_of,
+    origin_of,
     step,
     theirs,
     vacant,
 )
+from winnable.solvers.core.arrays import Words
 from winnable.solvers.core.bits import popcount, trailing_zeros
 from winnable.solvers.core.kernel import kernel
 
@@ -65,7 +66,7 @@ def jumpers(men: int, kings: int, rules: int) -> int:
         found |= _jumpers_towards(2, prey, empty, False) | _jumpers_towards(3, prey, empty, False)
     found &= men
     if kings & BOARD:
-        found |= kings & _king_jumpers(enemy, empty, rules & FLYING_KINGS != 0)
+        found |= kings & _king_jumpers(enemy, empty, (rules & FLYING_KINGS) != 0)
     return found
 
 
@@ -73,7 +74,7 @@ def jumpers(men: int, kings: int, rules: int) -> int:
 def can_step(men: int, kings: int) -> bool:
     pieces = men | kings
     reach = step(0, pieces) | step(1, pieces) | step(2, kings) | step(3, kings)
-    return reach & vacant(men, kings) != 0
+    return (reach & vacant(men, kings)) != 0
 
 
 @kernel(inline=True)
@@ -103,12 +104,14 @@ def count_plain_captures(men: int, kings: int, rules: int, movers: int) -> int:
 
 
 @kernel(inline=True)
-def _steps_towards(direction: int, movers: int, kings: int, empty: int, out: Any, end: int) -> int:
+def _steps_towards(
+    direction: int, movers: int, kings: int, empty: int, out: Words, end: int
+) -> int:
     origins, destinations = movers & step(3 - direction, empty), step(direction, movers) & empty
     while origins:  # a step keeps squares in order, so the two sets pair up
         origin, destination = trailing_zeros(origins), trailing_zeros(destinations)
-        king = (kings >> origin | LAST_ROW >> destination) & 1
-        out[end] = origin | destination << 5 | king << 10
+        king = ((kings >> origin) | (LAST_ROW >> destination)) & 1
+        out[end] = origin | (destination << 5) | (king << 10)
         end += 1
         origins &= origins - 1
         destinations &= destinations - 1
@@ -116,7 +119,7 @@ def _steps_towards(direction: int, movers: int, kings: int, empty: int, out: Any
 
 
 @kernel(inline=True)
-def steps(men: int, kings: int, rules: int, out: Any, end: int) -> int:
+def steps(men: int, kings: int, rules: int, out: Words, end: int) -> int:
     """Write the moves that capture nothing from `out[end]` on, and return their end."""
     empty, own_kings = vacant(men, kings), kings & BOARD
     short_kings = 0 if rules & FLYING_KINGS else own_kings
@@ -131,7 +134,7 @@ def steps(men: int, kings: int, rules: int, out: Any, end: int) -> int:
         for direction in range(4):
             square = step(direction, 1 << origin) & empty
             while square:
-                out[end] = origin | trailing_zeros(square) << 5 | ENDS_AS_KING
+                out[end] = origin | (trailing_zeros(square) << 5) | ENDS_AS_KING
                 end += 1
                 square = step(direction, square) & empty
     return end
@@ -144,7 +147,7 @@ def _rank(capture: int, kings: int, rules: int) -> int:
     if rules & MOST_PIECES:
         rank |= popcount(theirs(capture)) << 17
     if rules & BY_A_KING:
-        rank |= (kings >> (capture & 31) & 1) << 16
+        rank |= ((kings >> origin_of(capture)) & 1) << 16
     if rules & MOST_KINGS:
         rank |= popcount(theirs(capture & kings)) << 12
     if rules & EARLIEST_KING:
@@ -155,26 +158,33 @@ def _rank(capture: int, kings: int, rules: int) -> int:
 @kernel(inline=True)
 def _taking(capture: int, victim: int, kings: int) -> int:
     """A capture with one more victim, and no destination yet."""
-    order = (capture & _ORDER) << 1 | (theirs(kings) & victim != 0) << _ORDER_SHIFT
-    return capture & ~(_ORDER | _DESTINATION) | order | victim << 32
+    order = ((capture & _ORDER) << 1) | (((theirs(kings) & victim) != 0) << _ORDER_SHIFT)
+    return (capture & ~(_ORDER | _DESTINATION)) | order | (victim << 32)
 
 
 @kernel(inline=True)
 def _short_jump(
-    direction: int, capture: int, kings: int, prey: int, empty: int, rules: int, out: Any, top: int
+    direction: int,
+    capture: int,
+    kings: int,
+    prey: int,
+    empty: int,
+    rules: int,
+    out: Words,
+    top: int,
 ) -> int:
     """Always writes, and moves the top only if the jump is there, to spare a branch."""
-    victim = step(direction, 1 << (capture >> 5 & 31)) & prey
+    victim = step(direction, 1 << destination_of(capture)) & prey
     landing = step(direction, victim) & empty
-    crowned = (rules & CROWNS_IN_PASSING != 0) & (landing & LAST_ROW != 0)
-    out[top] = _taking(capture, victim, kings) | trailing_zeros(landing) << 5 | crowned << 10
+    crowned = ((rules & CROWNS_IN_PASSING) != 0) & ((landing & LAST_ROW) != 0)
+    out[top] = _taking(capture, victim, kings) | (trailing_zeros(landing) << 5) | (crowned << 10)
     return top + (landing != 0)
 
 
 @kernel
-def _flying_jumps(capture: int, kings: int, prey: int, empty: int, out: Any, top: int) -> int:
+def _flying_jumps(capture: int, kings: int, prey: int, empty: int, out: Words, top: int) -> int:
     for direction in range(4):
-        victim = step(direction, 1 << (capture >> 5 & 31))
+        victim = step(direction, 1 << destination_of(capture))
         while victim & empty:
             victim = step(direction, victim)
         landings = square = step(direction, victim & prey) & empty
@@ -187,27 +197,27 @@ def _flying_jumps(capture: int, kings: int, prey: int, empty: int, out: Any, top
         if onward:
             landings = onward
         while landings:
-            out[top] = _taking(capture, victim, kings) | trailing_zeros(landings) << 5
+            out[top] = _taking(capture, victim, kings) | (trailing_zeros(landings) << 5)
             top += 1
             landings &= landings - 1
     return top
 
 
 @kernel
-def captures(men: int, kings: int, rules: int, movers: int, out: Any, first: int) -> int:
+def captures(men: int, kings: int, rules: int, movers: int, out: Words, first: int) -> int:
     """Write the captures of `movers`, the jumpers, from `out[first]` on, and return their end."""
     end, best_rank = first, 0
     bottom = top = first + MAX_MOVES
     while movers:
         origin = trailing_zeros(movers)
         movers &= movers - 1
-        out[top] = origin | origin << 5 | (kings >> origin & 1) << 10
+        out[top] = origin | (origin << 5) | (((kings >> origin) & 1) << 10)
         top += 1
     while top > bottom:
         top -= 1
         capture = out[top]
-        here, king = 1 << (capture >> 5 & 31), capture & ENDS_AS_KING != 0
-        empty = vacant(men, kings) | 1 << (capture & 31)
+        here, king = 1 << destination_of(capture), (capture & ENDS_AS_KING) != 0
+        empty = vacant(men, kings) | (1 << origin_of(capture))
         prey = theirs((men if rules & MEN_SPARE_KINGS and not king else men | kings) & ~capture)
 
         # 1. Put each way of adding a jump on the stack.
@@ -230,7 +240,7 @@ def captures(men: int, kings: int, rules: int, movers: int, out: Any, first: int
                 continue
             if rank > best_rank:
                 end, best_rank = first, rank
-        move = capture & ~_ORDER | (ENDS_AS_KING if here & LAST_ROW else 0)
+        move = (capture & ~_ORDER) | (ENDS_AS_KING if here & LAST_ROW else 0)
         out[end] = move
         seen = first
         while out[seen] != move:
@@ -240,7 +250,7 @@ def captures(men: int, kings: int, rules: int, movers: int, out: Any, first: int
 
 
 @kernel
-def generate(men: int, kings: int, rules: int, out: Any, first: int) -> int:
+def generate(men: int, kings: int, rules: int, out: Words, first: int) -> int:
     """Write the legal moves from `out[first]` on, and return their end."""
     movers = jumpers(men, kings, rules)
     if movers:

@@ -14,6 +14,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from winnable.solvers.checkers.board import BOARD, FLYING_KINGS, theirs
+from winnable.solvers.core.arrays import Record
 from winnable.solvers.core.bits import popcount, trailing_zeros
 from winnable.solvers.core.kernel import kernel
 
@@ -88,16 +89,16 @@ def material(men: int, kings: int, rules: int) -> int:
 
 
 @kernel(inline=True)
-def _follow(network: Any, sums: Any, old: int, new: int, first_input: int) -> None:
+def _follow(network: Record, sums: Record, old: int, new: int, first_input: int) -> None:
     changed = old ^ new
     while changed:
         bit = trailing_zeros(changed)
         changed &= changed - 1
-        add_row(sums.hidden, network.inputs[first_input + bit], new >> bit & 1 != 0)
+        add_row(sums.hidden, network.inputs[first_input + bit], ((new >> bit) & 1) != 0)
 
 
 @kernel(inline=True)
-def evaluate(network: Any, sums: Any, men: int, kings: int, rules: int) -> int:
+def evaluate(network: Record, sums: Record, men: int, kings: int, rules: int) -> int:
     """The score for the side to move, which must have no capture. A man is worth about 100."""
     _follow(network, sums, sums.men, men, 0)
     _follow(network, sums, sums.kings, kings, 64)

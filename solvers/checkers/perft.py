@@ -1,7 +1,6 @@
 """Count the leaves of the move tree: the standard check of a move generator."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from winnable.solvers.checkers.moves import (
     generate,
     jumpers,
 )
+from winnable.solvers.core.arrays import Records, Words
 from winnable.solvers.core.kernel import kernel
 
 MAX_DEPTH = 64
@@ -47,7 +47,7 @@ def counts(position: Position, variant: Variant, depth: int) -> Iterator[int]:
 
 
 @kernel
-def _walk(frames: Any, ply: int, moves: Any, rules: int) -> tuple[int, int]:
+def _walk(frames: Records, ply: int, moves: Words, rules: int) -> tuple[int, int]:
     """Go on for one slice. Returns the ply to resume at (-1 at the end) and the leaves found."""
     leaves, last = 0, len(frames) - 2
     for _ in range(_SLICE):

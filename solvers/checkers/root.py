@@ -1,10 +1,9 @@
 """Iterative deepening over the root's moves, which are kept best first."""
 
-from typing import Any
-
 from winnable.solvers.checkers.moves import generate
 from winnable.solvers.checkers.search import OPEN, descend, search
 from winnable.solvers.checkers.workspace import INFINITE, LINE_PLIES, PAST, Workspace
+from winnable.solvers.core.arrays import Record, Records
 from winnable.solvers.core.kernel import kernel
 
 ASPIRATION_DEPTH, ASPIRATION_MARGIN = 5, 12
@@ -65,7 +64,7 @@ def deepen(space: Workspace) -> bool:
 
 
 @kernel(inline=True)
-def _open_window(space: Workspace, entry: Any, guess: int) -> None:
+def _open_window(space: Workspace, entry: Record, guess: int) -> None:
     """Set up a root move's search: around `guess`, or only to see if it is among the best."""
     state, child = space.state[0], space.frames[1]
     if state.margin == 0:
@@ -81,7 +80,7 @@ def _open_window(space: Workspace, entry: Any, guess: int) -> None:
 
 
 @kernel(inline=True)
-def _promote(root: Any, index: int) -> None:
+def _promote(root: Records, index: int) -> None:
     """Move an entry up past those that it beats. Copying a whole record is slow to compile."""
     while index and root[index].score > root[index - 1].score:
         a, b = root[index], root[index - 1]

@@ -5,12 +5,11 @@ only when every move has been shown to lose, so a score beyond PROVED is a proof
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
 from winnable.rules.checkers import NO_PROGRESS_PLIES
-from winnable.solvers.checkers.board import BOARD, play, turned
+from winnable.solvers.checkers.board import BOARD, origin_of, play, turned
 from winnable.solvers.checkers.endgames.index import DRAW, index_of
 from winnable.solvers.checkers.moves import can_step, captures, jumpers, steps
 from winnable.solvers.checkers.network import evaluate
@@ -36,6 +35,7 @@ from winnable.solvers.checkers.workspace import (
     WIN,
     Workspace,
 )
+from winnable.solvers.core.arrays import Record, Words
 from winnable.solvers.core.bits import popcount, prefetch, wide
 from winnable.solvers.core.kernel import kernel
 
@@ -63,7 +63,7 @@ _REDUCTIONS = np.array(
 @kernel
 def search(space: Workspace) -> int:
     """Search the position in frame 1. Returns its score, or OPEN on reaching `pause_at` nodes."""
-    state, frames, table = space.state[0], space.frames, space.table
+    state, frames, table = space.state[0], space.frames, space.transpositions
     ply = state.ply
     while state.nodes < state.pause_at:
         state.nodes += 1
@@ -85,14 +85,14 @@ def search(space: Workspace) -> int:
 
 
 @kernel(inline=True)
-def descend(frame: Any, child: Any, move: int) -> None:
+def descend(frame: Record, child: Record, move: int) -> None:
     child.men, child.kings = play(frame.men, frame.kings, move)
-    reversible = move >> 32 == 0 and frame.kings >> (move & 31) & 1 != 0
+    reversible = (move >> 32) == 0 and ((frame.kings >> origin_of(move)) & 1) != 0
     child.quiet_plies = frame.quiet_plies + 1 if reversible else 0
 
 
 @kernel(inline=True)
-def _enter(space: Workspace, state: Any, frame: Any, ply: int) -> int:
+def _enter(space: Workspace, state: Record, frame: Record, ply: int) -> int:
     """Score a position at once, or list its moves and return OPEN."""
     men, kings, depth, rules = frame.men, frame.kings, frame.depth, state.rules
     alpha, beta = frame.alpha, frame.beta
@@ -119,8 +119,8 @@ def _enter(space: Workspace, state: Any, frame: Any, ply: int) -> int:
 
     # 2. The transposition table.
     frame.hint = NO_MOVE
-    entry = find(space.table, men, kings) if depth > 0 else 0
-    if entry and not (state.exact and age_of(entry) != ply & 1):
+    entry = find(space.transpositions, men, kings) if depth > 0 else 0
+    if entry and not (state.exact and age_of(entry) != (ply & 1)):
         frame.hint = move_of(entry)
         score = score_of(entry, ply)
         deep_enough = depth_of(entry) >= depth
@@ -157,7 +157,7 @@ def _enter(space: Workspace, state: Any, frame: Any, ply: int) -> int:
 
 
 @kernel(inline=True)
-def _is_drawn(state: Any, frame: Any, ply: int) -> bool:
+def _is_drawn(state: Record, frame: Record, ply: int) -> bool:
     """The search takes a position's second occurrence for a draw."""
     if frame.quiet_plies >= NO_PROGRESS_PLIES:
         return can_step(frame.men, frame.kings)
@@ -168,13 +168,13 @@ def _is_drawn(state: Any, frame: Any, ply: int) -> bool:
 
 
 @kernel(inline=True)
-def _begin(frame: Any) -> None:
+def _begin(frame: Record) -> None:
     frame.first_alpha, frame.best, frame.best_index = frame.alpha, -INFINITE, frame.hint
     frame.tried = 0
 
 
 @kernel(inline=True)
-def _choose(state: Any, frame: Any, ply: int) -> int:
+def _choose(state: Record, frame: Record, ply: int) -> int:
     """The place of the most promising move not yet tried."""
     first, end, order = frame.first, frame.end, state.order
     if frame.tried == 0:
@@ -187,18 +187,18 @@ def _choose(state: Any, frame: Any, ply: int) -> int:
             order[first + frame.hint] = _HINTED
     best = _TRIED << 16
     for place in range(first, end):
-        best = max(best, wide(order[place]) << 16 | place)
+        best = max(best, (wide(order[place]) << 16) | place)
     order[best & 0xFFFF] = _TRIED
     return best & 0xFFFF
 
 
 @kernel(inline=True)
-def _next_move(state: Any, frame: Any, child: Any, table: Any, ply: int) -> None:
+def _next_move(state: Record, frame: Record, child: Record, table: Words, ply: int) -> None:
     """Set up the search of the next move. Only the first gets the whole window."""
     frame.current = _choose(state, frame, ply)
     move = state.moves[frame.current]
     descend(frame, child, move)
-    capture, forced = move >> 32 != 0, frame.end == frame.first + 1
+    capture, forced = (move >> 32) != 0, frame.end == frame.first + 1
     frame.next_depth = depth = frame.depth - (not (capture and forced))
     if frame.tried and depth >= 2 and not capture and not state.exact:
         reduction = _REDUCTIONS[frame.depth, min(frame.tried, _LATEST)]
@@ -214,7 +214,7 @@ def _next_move(state: Any, frame: Any, child: Any, table: Any, ply: int) -> None
 
 
 @kernel(inline=True)
-def _search_again(frame: Any, child: Any, score: int) -> bool:
+def _search_again(frame: Record, child: Record, score: int) -> bool:
     """Set up a deeper or wider search of a move that did better than expected, if it needs one."""
     if score <= frame.alpha:
         return False
@@ -231,7 +231,7 @@ def _search_again(frame: Any, child: Any, score: int) -> bool:
 
 
 @kernel(inline=True)
-def _absorb(state: Any, frame: Any, table: Any, ply: int, score: int) -> int:
+def _absorb(state: Record, frame: Record, table: Words, ply: int, score: int) -> int:
     """Take in a move's score. Returns the position's, or OPEN if there is more to search."""
     frame.best = max(frame.best, score)
     if score > frame.alpha:
@@ -258,7 +258,7 @@ def _absorb(state: Any, frame: Any, table: Any, ply: int, score: int) -> int:
 
 
 @kernel(inline=True)
-def _extend_line(state: Any, ply: int, move: int) -> None:
+def _extend_line(state: Record, ply: int, move: int) -> None:
     length = min(state.line_lengths[ply + 1], LINE_PLIES - 1)
     state.best_lines[ply, 0] = move
     for index in range(length):
@@ -267,7 +267,7 @@ def _extend_line(state: Any, ply: int, move: int) -> None:
 
 
 @kernel(inline=True)
-def _reward(state: Any, frame: Any, ply: int) -> None:
+def _reward(state: Record, frame: Record, ply: int) -> None:
     """Move a refutation up the history, and the moves tried before it down."""
     history, bonus = state.history[ply & 1], min(32 * frame.depth * frame.depth, 2048)
     if frame.tried > 1:

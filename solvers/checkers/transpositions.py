@@ -5,10 +5,9 @@ A bucket is two entries, and an entry is two words:
   bits 0-1 bound | 2-3 age | 4-9 depth | 10-16 best move's index | 17-31 score | 32-63 the kings
 """
 
-from typing import Any
-
 from winnable.solvers.checkers.board import BOARD
 from winnable.solvers.checkers.workspace import PROVED
+from winnable.solvers.core.arrays import Record, Words
 from winnable.solvers.core.kernel import kernel
 
 LOWER, UPPER = 1, 2  # an exact score is both
@@ -19,23 +18,25 @@ _MIX_MEN, _MIX_KINGS = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
 
 
 @kernel(inline=True)
-def bucket_of(table: Any, men: int, kings: int) -> int:
-    mixed = (men ^ men >> 29) * _MIX_MEN + (kings ^ kings >> 31) * _MIX_KINGS
+def bucket_of(table: Words, men: int, kings: int) -> int:
+    mixed = (men ^ (men >> 29)) * _MIX_MEN + (kings ^ (kings >> 31)) * _MIX_KINGS
     return (mixed >> 34) & (len(table) - 4)
 
 
 @kernel(inline=True)
 def _crowned(kings: int) -> int:
-    return (kings | kings << 32) & ~BOARD
+    return (kings | (kings << 32)) & ~BOARD
 
 
 @kernel(inline=True)
-def _holds(table: Any, slot: int, men: int, kings: int) -> bool:
-    return bool((table[slot] ^ (men | kings)) | (table[slot + 1] & ~BOARD ^ _crowned(kings)) == 0)
+def _holds(table: Words, slot: int, men: int, kings: int) -> bool:
+    return bool(
+        ((table[slot] ^ (men | kings)) | ((table[slot + 1] & ~BOARD) ^ _crowned(kings))) == 0
+    )
 
 
 @kernel(inline=True)
-def find(table: Any, men: int, kings: int) -> int:
+def find(table: Words, men: int, kings: int) -> int:
     """A position's entry, or 0."""
     slot = bucket_of(table, men, kings)
     if _holds(table, slot, men, kings):
@@ -45,22 +46,22 @@ def find(table: Any, men: int, kings: int) -> int:
 
 @kernel(inline=True)
 def age_of(entry: int) -> int:
-    return entry >> 2 & 3
+    return (entry >> 2) & 3
 
 
 @kernel(inline=True)
 def depth_of(entry: int) -> int:
-    return entry >> 4 & 63
+    return (entry >> 4) & 63
 
 
 @kernel(inline=True)
 def move_of(entry: int) -> int:
-    return entry >> 10 & 127
+    return (entry >> 10) & 127
 
 
 @kernel(inline=True)
 def score_of(entry: int, ply: int) -> int:
-    return _moved((entry >> 17 & 0x7FFF) - _SCORE_OFFSET, -ply)
+    return _moved(((entry >> 17) & 0x7FFF) - _SCORE_OFFSET, -ply)
 
 
 @kernel(inline=True)
@@ -70,7 +71,7 @@ def _moved(score: int, plies: int) -> int:
 
 
 @kernel(inline=True)
-def store(table: Any, frame: Any, bound: int, ply: int, age: int) -> None:
+def store(table: Words, frame: Record, bound: int, ply: int, age: int) -> None:
     """A bucket's first entry keeps the deepest recent search, and its second the latest."""
     men, kings = frame.men, frame.kings
     slot = bucket_of(table, men, kings)
@@ -83,5 +84,5 @@ def store(table: Any, frame: Any, bound: int, ply: int, age: int) -> None:
     score = _moved(frame.best, ply) + _SCORE_OFFSET
     table[slot] = men | kings
     table[slot + 1] = (
-        bound | age << 2 | frame.depth << 4 | move << 10 | score << 17 | _crowned(kings)
+        bound | (age << 2) | (frame.depth << 4) | (move << 10) | (score << 17) | _crowned(kings)
     )

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from winnable.rules.checkers import NO_PROGRESS_PLIES
 from winnable.solvers.checkers.moves import MAX_MOVES, ROOM
 from winnable.solvers.checkers.network import NETWORK, SUMS
+from winnable.solvers.core.arrays import Bytes, Records, Words
 
 # A win in n plies scores WIN - n. No evaluation comes near PROVED, so a score beyond it is a proof.
 WIN = 16000
@@ -66,24 +67,24 @@ STATE = np.dtype(
 
 
 class Workspace(NamedTuple):
-    state: NDArray[Any]  # one STATE
-    frames: NDArray[Any]
-    root: NDArray[Any]
-    network: NDArray[Any]  # one NETWORK
-    sums: NDArray[Any]  # for even plies and for odd ones
-    table: NDArray[np.int64]  # see transpositions.py
-    endgames: NDArray[np.uint8]
+    state: Records  # one STATE
+    frames: Records
+    root: Records
+    network: Records  # one NETWORK
+    sums: Records  # for even plies and for odd ones
+    transpositions: Words
+    endgames: Bytes
 
 
 def new_workspace(
-    rules: int, weights: NDArray[Any], table_bytes: int, endgames: NDArray[np.uint8], pieces: int
+    rules: int, weights: Records, table_bytes: int, endgames: Bytes, pieces: int
 ) -> Workspace:
     """The transposition table takes the largest power of two within `table_bytes`."""
     state, network, sums = _aligned(1, STATE), _aligned(1, NETWORK), _aligned(2, SUMS)
     state["rules"], state["table_pieces"], state["lines"], state["wanted"] = rules, pieces, 1, -1
     network[:] = weights
     sums["hidden"] = network["biases"]
-    table = _aligned(1 << table_bytes.bit_length() - 4, np.dtype(np.int64))
+    table = _aligned(1 << (table_bytes.bit_length() - 4), np.dtype(np.int64))
     frames, root = np.zeros(MAX_PLY + 2, FRAME), np.zeros(MAX_MOVES, ROOT_MOVE)
     return Workspace(state, frames, root, network, sums, table, endgames)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from winnable.rules.checkers import EMPTY, SQUARES, Position
 from winnable.solvers.checkers.endgames.index import MAN_SQUARES, MATERIALS, Material, placings
-from winnable.solvers.checkers.endgames.store import Tables
+from winnable.solvers.checkers.endgames.store import EndgameTables
 
 _CHUNK = 1 << 22
 
@@ -20,7 +20,7 @@ class Count(NamedTuple):
     example: Position | None  # of the longest win, with Black to move
 
 
-def census(tables: Tables) -> Iterator[Count]:
+def census(tables: EndgameTables) -> Iterator[Count]:
     sets = placings()
     for material in sorted(MATERIALS, key=lambda m: (sum(m), m.men + m.kings, m.men, m.their_men)):
         if sum(material) > tables.pieces:
@@ -37,8 +37,8 @@ def census(tables: Tables) -> Iterator[Count]:
             ranks = np.unravel_index(np.argmax(values == win + 1), material.shape)
             board = [EMPTY] * len(SQUARES)
             for piece, count, rank in zip("bBwW", material, ranks, strict=True):
-                squares = int(sets[count, rank]) << 4 * (piece == "w")
-                board = [piece if squares >> at & 1 else board[at] for at in SQUARES]
+                squares = int(sets[count, rank]) << (4 * (piece == "w"))
+                board = [piece if (squares >> at) & 1 else board[at] for at in SQUARES]
             example = Position("".join(board), "black")
         results = wins, _positions(material) - wins - losses, losses
         yield Count(material, results, (win, loss), example)

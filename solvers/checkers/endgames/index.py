@@ -8,12 +8,12 @@ the combinatorial number system. Numbers that would put two pieces on one square
 
 from itertools import combinations, pairwise, product
 from math import comb
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from winnable.solvers.checkers.board import BOARD, theirs
+from winnable.solvers.core.arrays import Bytes, Words
 from winnable.solvers.core.bits import popcount, trailing_zeros
 from winnable.solvers.core.kernel import kernel
 
@@ -64,7 +64,7 @@ def table_size(pieces: int) -> int:
     return max((m.span.stop for m in MATERIALS if sum(m) <= pieces), default=0)
 
 
-def placings() -> NDArray[np.int64]:
+def placings() -> Words:
     """Row k lists the sets of k squares in the order of their numbers."""
     rows = [
         sorted(map(sum, combinations([1 << square for square in range(KING_SQUARES)], count)))
@@ -96,5 +96,5 @@ def index_of(men: int, kings: int) -> int:
 
 
 @kernel(inline=True)
-def look_up(tables: Any, men: int, kings: int) -> int:
+def look_up(tables: Bytes, men: int, kings: int) -> int:
     return int(tables[index_of(men, kings)]) if (men | kings) & BOARD else LOST

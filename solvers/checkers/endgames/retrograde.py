@@ -5,12 +5,19 @@ together with its mirror. Every other move is an exit to a table that is finishe
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from winnable.solvers.checkers.board import BOARD, FLYING_KINGS, play, step, turned, vacant
+from winnable.solvers.checkers.board import (
+    BOARD,
+    FLYING_KINGS,
+    origin_of,
+    play,
+    step,
+    turned,
+    vacant,
+)
 from winnable.solvers.checkers.endgames.index import (
     DRAW,
     LOST,
@@ -22,6 +29,7 @@ from winnable.solvers.checkers.endgames.index import (
     table_size,
 )
 from winnable.solvers.checkers.moves import ROOM, generate, jumpers
+from winnable.solvers.core.arrays import Bytes, Words
 from winnable.solvers.core.bits import trailing_zeros
 from winnable.solvers.core.kernel import kernel
 
@@ -33,8 +41,12 @@ _LONGEST = 255
 #   bits 8-15  the byte that it will have if it is lost, as far as its exits show
 _OPEN_MOVES = 255
 
+# The rows and columns of a material's layout.
+_COUNTS, _PLACINGS = range(2)
+_MEN, _KINGS, _THEIR_MEN, _THEIR_KINGS = range(4)
 
-def build(rules: int, pieces: int, advance: Callable[[int], None]) -> NDArray[np.uint8]:
+
+def build(rules: int, pieces: int, advance: Callable[[int], None]) -> Bytes:
     """The tables of up to `pieces` pieces. `advance` is told of each stretch of bytes finished."""
     tables = np.zeros(table_size(pieces), np.uint8)
     sets = placings()
@@ -46,12 +58,10 @@ def build(rules: int, pieces: int, advance: Callable[[int], None]) -> NDArray[np
     return tables
 
 
-def _solve(
-    group: list[Material], rules: int, tables: NDArray[np.uint8], sets: NDArray[np.int64]
-) -> None:
+def _solve(group: list[Material], rules: int, tables: Bytes, sets: Words) -> None:
     moves = np.zeros(ROOM, np.int64)
     notes = {material: np.zeros(len(tables[material.span]), np.uint16) for material in group}
-    layouts = {material: np.array([*material, *material.shape]) for material in group}
+    layouts = {material: np.array([material, material.shape]) for material in group}
     longest = 0
     for material in group:
         own, layout = tables[material.span], layouts[material]
@@ -76,26 +86,30 @@ def _solve(
 
 
 @kernel(inline=True)
-def _position(layout: Any, sets: Any, number: int) -> tuple[int, int]:
-    """The position of this number in a material. `layout` is the four counts, then the shape."""
-    number, their_kings = divmod(number, layout[7])
-    number, their_men = divmod(number, layout[6])
-    own_men, own_kings = divmod(number, layout[5])
-    men = sets[layout[0], own_men] | sets[layout[2], their_men] << 36
-    return men, sets[layout[1], own_kings] | sets[layout[3], their_kings] << 32
+def _position(layout: Words, sets: Words, number: int) -> tuple[int, int]:
+    """The position of this number in a material."""
+    number, their_kings = divmod(number, layout[_PLACINGS, _THEIR_KINGS])
+    number, their_men = divmod(number, layout[_PLACINGS, _THEIR_MEN])
+    own_men, own_kings = divmod(number, layout[_PLACINGS, _KINGS])
+    men = sets[layout[_COUNTS, _MEN], own_men] | (
+        sets[layout[_COUNTS, _THEIR_MEN], their_men] << 36
+    )
+    return men, sets[layout[_COUNTS, _KINGS], own_kings] | (
+        sets[layout[_COUNTS, _THEIR_KINGS], their_kings] << 32
+    )
 
 
 @kernel
 def _seed(
-    layout: Any,
-    sets: Any,
+    layout: Words,
+    sets: Words,
     first: int,
     last: int,
     rules: int,
-    tables: Any,
-    own: Any,
-    notes: Any,
-    moves: Any,
+    tables: Bytes,
+    own: Bytes,
+    notes: NDArray[np.uint16],
+    moves: Words,
 ) -> None:
     """Give positions the values that their exits show, and count their other moves."""
     for number in range(first, last):
@@ -106,7 +120,7 @@ def _seed(
         inside, drawn, win, loss = 0, False, _LONGEST + 1, LOST
         for index in range(generate(men, kings, rules, moves, 0)):
             move = moves[index]
-            if move >> 32 == 0 and move >> 10 == (kings >> (move & 31) & 1):
+            if (move >> 32) == 0 and (move >> 10) == ((kings >> origin_of(move)) & 1):
                 inside += 1
                 continue
             next_men, next_kings = play(men, kings, move)
@@ -122,19 +136,19 @@ def _seed(
         elif not inside and not drawn:
             own[number] = loss
         if inside:
-            notes[number] = inside + (drawn or win <= _LONGEST) | loss << 8
+            notes[number] = (inside + (drawn or win <= _LONGEST)) | (loss << 8)
 
 
 @kernel
 def _spread(
-    layout: Any,
-    sets: Any,
-    found: Any,
+    layout: Words,
+    sets: Words,
+    found: Words,
     value: int,
     rules: int,
-    tables: Any,
+    tables: Bytes,
     offset: int,
-    notes: Any,
+    notes: NDArray[np.uint16],
 ) -> int:
     """Take back each step into the positions `found`. Returns the highest value written."""
     highest = 0
@@ -160,7 +174,7 @@ def _spread(
 
 
 @kernel(inline=True)
-def _update(tables: Any, index: int, notes: Any, place: int, value: int) -> int:
+def _update(tables: Bytes, index: int, notes: NDArray[np.uint16], place: int, value: int) -> int:
     """Tell a position that one of its steps leads to `value`. Returns what it wrote, or 0."""
     note = int(notes[place])
     if not note & _OPEN_MOVES:
@@ -172,7 +186,7 @@ def _update(tables: Any, index: int, notes: Any, place: int, value: int) -> int:
         tables[index] = value + 1
         return value + 1
     notes[place] = note - 1
-    if note & _OPEN_MOVES > 1:
+    if (note & _OPEN_MOVES) > 1:
         return 0
     tables[index] = max(value + 1, note >> 8)
     return int(tables[index])

@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from winnable.rules.checkers import MAN, Position, Variant
 from winnable.rules.errors import check_range
 from winnable.solvers.checkers.board import encode, variant_flags
 from winnable.solvers.checkers.endgames.index import DRAW, MAX_PIECES, index_of, table_size
+from winnable.solvers.core.arrays import Bytes
 from winnable.solvers.core.cache import cache_folder
 
 VERSION = 1
@@ -30,9 +30,9 @@ Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int]
 
 
 @dataclass(frozen=True, eq=False)
-class Tables:
+class EndgameTables:
     pieces: int
-    values: NDArray[np.uint8]
+    values: Bytes
 
     def plies(self, position: Position) -> int | None:
         """The plies to the end, odd if the side to move wins, or None for a draw."""
@@ -44,9 +44,9 @@ class Tables:
         return None if value == DRAW else value - 1
 
 
-NO_TABLES = Tables(0, np.zeros(0, np.uint8))
+NO_TABLES = EndgameTables(0, np.zeros(0, np.uint8))
 
-_loaded: dict[Path, Tables] = {}
+_loaded: dict[Path, EndgameTables] = {}
 
 
 def silently(_title: str, _total: int) -> AbstractContextManager[Callable[[int], None]]:
@@ -57,7 +57,9 @@ def path_of(variant: Variant, pieces: int) -> Path:
     return cache_folder() / "endgames" / f"{variant.name}-{pieces}.v{VERSION}"
 
 
-def load(variant: Variant, pieces: int = USUAL_PIECES, progress: Progress = silently) -> Tables:
+def load(
+    variant: Variant, pieces: int = USUAL_PIECES, progress: Progress = silently
+) -> EndgameTables:
     """A variant's tables of up to `pieces` pieces, built and saved if need be."""
     path = path_of(variant, check_range("the number of pieces", pieces, 2, MAX_PIECES))
     if path not in _loaded:
@@ -69,11 +71,11 @@ def load(variant: Variant, pieces: int = USUAL_PIECES, progress: Progress = sile
             with progress(title, table_size(pieces)) as advance:
                 values = build(variant_flags(variant), pieces, advance)
             _write(path, _header(variant, pieces, values), values)
-        _loaded[path] = Tables(pieces, values)
+        _loaded[path] = EndgameTables(pieces, values)
     return _loaded[path]
 
 
-def largest(variant: Variant, memory: int, progress: Progress = silently) -> Tables:
+def largest(variant: Variant, memory: int, progress: Progress = silently) -> EndgameTables:
     """The usual tables within `memory`, or the largest if they have been built and fit too."""
     built = path_of(variant, MAX_PIECES).exists()
     return load(variant, pieces_within(memory, MAX_PIECES if built else USUAL_PIECES), progress)
@@ -84,12 +86,12 @@ def pieces_within(memory: int, most: int = USUAL_PIECES) -> int:
     return max(pieces for pieces in range(2, most + 1) if 2 * table_size(pieces) <= memory)
 
 
-def _header(variant: Variant, pieces: int, values: NDArray[np.uint8]) -> bytes:
+def _header(variant: Variant, pieces: int, values: Bytes) -> bytes:
     checksum = zlib.crc32(values.data)
     return f"winnable endgames {VERSION} {variant.name} {pieces} {checksum:08x}\n".encode()
 
 
-def _read(path: Path, variant: Variant, pieces: int) -> NDArray[np.uint8] | None:
+def _read(path: Path, variant: Variant, pieces: int) -> Bytes | None:
     values = np.empty(table_size(pieces), np.uint8)
     try:
         with path.open("rb") as file:
@@ -102,7 +104,7 @@ def _read(path: Path, variant: Variant, pieces: int) -> NDArray[np.uint8] | None
     return None
 
 
-def _write(path: Path, header: bytes, values: NDArray[np.uint8]) -> None:
+def _write(path: Path, header: bytes, values: Bytes) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

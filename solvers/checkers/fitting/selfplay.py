@@ -1,10 +1,8 @@
-"""Quick games against itself, and the lesson that each of their positions teaches."""
+"""Quick games against itself, and a training target for each of their positions."""
 
 import math
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from winnable.rules.checkers import Variant, start
 from winnable.solvers.checkers.board import encode, play
@@ -13,6 +11,7 @@ from winnable.solvers.checkers.network import material
 from winnable.solvers.checkers.root import deepen, set_root
 from winnable.solvers.checkers.search import descend
 from winnable.solvers.checkers.workspace import MAX_DEPTH, PAST, PROVED, WIN, Workspace
+from winnable.solvers.core.arrays import Records, Words
 from winnable.solvers.core.bits import popcount
 from winnable.solvers.core.kernel import kernel
 
@@ -31,7 +30,7 @@ SAMPLE = np.dtype([("men", "i8"), ("kings", "i8"), ("material", "f4"), ("target"
 
 def play_games(
     space: Workspace, variant: Variant, games: int, nodes: int, random: np.random.Generator
-) -> NDArray[Any]:
+) -> Records:
     """The quiet positions of `games` games at `nodes` nodes a move."""
     men, kings = encode(start(variant))
     samples = []
@@ -54,7 +53,7 @@ def _expectation(score: int) -> float:
 
 
 @kernel
-def _play(space: Workspace, men: int, kings: int, nodes: int, picks: Any, game: Any) -> None:
+def _play(space: Workspace, men: int, kings: int, nodes: int, picks: Words, game: Records) -> None:
     """Play one game. `picks` is negative at the plies where the search's move is played."""
     state = space.state[0]
     plies = quiet_plies = 0

@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from winnable.rules.checkers import Variant
 from winnable.solvers.checkers.board import variant_flags
-from winnable.solvers.checkers.endgames.store import Tables
+from winnable.solvers.checkers.endgames.store import EndgameTables
 from winnable.solvers.checkers.fitting.selfplay import SAMPLE, SCORE_SCALE, play_games
 from winnable.solvers.checkers.network import (
     HIDDEN,
@@ -21,8 +19,7 @@ from winnable.solvers.checkers.network import (
     UNIT,
 )
 from winnable.solvers.checkers.workspace import new_workspace
-
-Floats: TypeAlias = NDArray[np.float32]
+from winnable.solvers.core.arrays import Floats, Records
 
 BATCH = 1024
 LEARNING_RATE = 0.004
@@ -43,17 +40,17 @@ _SCALES = {
 
 def fit(
     variant: Variant,
-    tables: Tables,
-    network: NDArray[Any],
+    tables: EndgameTables,
+    network: Records,
     games: int,
     nodes: int,
     seed: int,
     advance: Callable[[int], None],
-) -> NDArray[Any]:
+) -> Records:
     """Improve `network` over `games` games, in rounds that grow. `advance` counts the games."""
     random = np.random.default_rng(seed)
     model = Model(network, random)
-    rounds: list[NDArray[Any]] = []
+    rounds: list[Records] = []
     size = float(FIRST_ROUND_GAMES)
     while games:
         count = games if games < size * (1 + ROUND_GROWTH) else int(size)
@@ -74,7 +71,7 @@ def fit(
 class Model:
     """The network of network.py, with a hidden unit's ceiling at 1 and its output in log-odds."""
 
-    def __init__(self, network: NDArray[Any], random: np.random.Generator) -> None:
+    def __init__(self, network: Records, random: np.random.Generator) -> None:
         self.weights: dict[str, Floats] = {
             name: (network[name][0] / scale).astype(np.float32) for name, scale in _SCALES.items()
         }
@@ -82,13 +79,13 @@ class Model:
             self.weights["inputs"][:] = random.normal(0, 0.1, (INPUTS, HIDDEN))
             self.weights["biases"][:] = 0.2
 
-    def network(self) -> NDArray[Any]:
+    def network(self) -> Records:
         network = np.zeros(1, NETWORK)
         for name, scale in _SCALES.items():
             network[name] = np.rint(self.weights[name] * scale)
         return network
 
-    def train(self, samples: NDArray[Any], passes: int, random: np.random.Generator) -> None:
+    def train(self, samples: Records, passes: int, random: np.random.Generator) -> None:
         """Minimise the squared error in expected result, by AdamW with a falling rate."""
         means = {name: np.zeros_like(weights) for name, weights in self.weights.items()}
         squares = {name: np.zeros_like(weights) for name, weights in self.weights.items()}
@@ -98,14 +95,14 @@ class Model:
             for first in range(0, len(samples), BATCH):
                 rate = LEARNING_RATE * min(1 - step / steps, (step + 1) / 50)
                 step += 1
-                for name, slope in self._gradient(shuffled[first : first + BATCH]).items():
+                for name, gradient in self._gradient(shuffled[first : first + BATCH]).items():
                     weights, mean, square = self.weights[name], means[name], squares[name]
-                    mean += 0.1 * (slope - mean)
-                    square += max(0.002, 1 / step) * (slope * slope - square)
+                    mean += 0.1 * (gradient - mean)
+                    square += max(0.002, 1 / step) * (gradient * gradient - square)
                     weights -= rate * (mean / (np.sqrt(square) + 1e-6) + WEIGHT_DECAY * weights)
                     weights.clip(-MAX_WEIGHT, MAX_WEIGHT, out=weights)
 
-    def _forward(self, batch: NDArray[Any]) -> tuple[Floats, Floats, Floats, Floats]:
+    def _forward(self, batch: Records) -> tuple[Floats, Floats, Floats, Floats]:
         """The inputs, each position's stage (one-hot), the hidden units and the log-odds."""
         words = np.ascontiguousarray(batch).view(np.uint8).reshape(-1, SAMPLE.itemsize)
         inputs = np.unpackbits(words[:, : INPUTS // 8], axis=1, bitorder="little")
@@ -118,18 +115,18 @@ class Model:
         odds = ((hidden * hidden) @ self.weights["outputs"].T * stages).sum(axis=1)
         return floats, stages, hidden, odds + batch["material"] / SCORE_SCALE
 
-    def scores(self, batch: NDArray[Any]) -> Floats:
+    def scores(self, batch: Records) -> Floats:
         return self._forward(batch)[-1] * np.float32(SCORE_SCALE)
 
-    def _gradient(self, batch: NDArray[Any]) -> dict[str, Floats]:
+    def _gradient(self, batch: Records) -> dict[str, Floats]:
         inputs, stages, hidden, odds = self._forward(batch)
         expected = 1 / (1 + np.exp(-odds.clip(-15, 15)))
         errors = stages * ((expected - batch["target"]) * expected * (1 - expected))[:, None]
-        slopes = errors @ (2 * self.weights["outputs"])
-        slopes *= hidden
-        slopes *= hidden < 1
+        gradients = errors @ (2 * self.weights["outputs"])
+        gradients *= hidden
+        gradients *= hidden < 1
         return {
-            "inputs": inputs.T @ slopes,
-            "biases": slopes.sum(axis=0),
+            "inputs": inputs.T @ gradients,
+            "biases": gradients.sum(axis=0),
             "outputs": errors.T @ (hidden * hidden),
         }

@@ -3,14 +3,13 @@
 import zipfile
 import zlib
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from winnable.rules.checkers import Variant
 from winnable.rules.errors import InputError
 from winnable.solvers.checkers.network import NETWORK
+from winnable.solvers.core.arrays import Records
 
 FORMAT = 1
 MATERIAL_ONLY = "material"
@@ -19,7 +18,7 @@ MAX_BYTES = 1 << 20
 _FIELDS = NETWORK.names or ()
 
 
-def load(variant: Variant, source: str | Path | None = None) -> NDArray[Any]:
+def load(variant: Variant, source: str | Path | None = None) -> Records:
     """The variant's usual network, or a file's, or for `material` one that corrects nothing."""
     network = np.zeros(1, NETWORK)
     if source == MATERIAL_ONLY:
@@ -50,6 +49,6 @@ def _relative(variant: Variant) -> str:
     return "casual" if variant.flying_kings else "english"
 
 
-def save(network: NDArray[Any], path: Path) -> None:
+def save(network: Records, path: Path) -> None:
     with path.open("wb") as file:
         np.savez_compressed(file, format=FORMAT, **{name: network[name][0] for name in _FIELDS})
