@@ -51,10 +51,10 @@ def serve(seconds: float) -> None:
 
 
 def main() -> None:
-    from winnable.checkers.matches import Match, ballots, play_pair
-    from winnable.formats.checkers.fen import read_fen
-    from winnable.formats.checkers.pdn import read_pdn
-    from winnable.formats.checkers.records import write_pdn
+    from winnable.games.checkers.formats.fen import read_fen
+    from winnable.games.checkers.formats.pdn import read_pdn
+    from winnable.games.checkers.formats.records import write_pdn
+    from winnable.games.checkers.matches import Match, ballots, play_pair
     from winnable.rules.checkers import VARIANTS, Move, Position, after, legal_moves
     from winnable.solvers.checkers.play import Contestant
     from winnable.solvers.core.budget import Budget, Meter

@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-from winnable.formats.checkers.fen import read_fen
+from winnable.games.checkers.formats.fen import read_fen
 from winnable.rules.checkers import VARIANTS, positions, seeded_opening, start
 from winnable.solvers.checkers.board import variant_flags
 from winnable.solvers.checkers.endgames.retrograde import build

@@ -12,12 +12,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from winnable.core.players import Start
+from winnable.games.hopscotch.players import play_by
+from winnable.games.registry import find_game
 from winnable.rules import hopscotch
 from winnable.rules.hopscotch import Rules
 from winnable.rules.solitaire import Move
 from winnable.solvers.hopscotch.advice import FREEDOM, calibrated
 from winnable.solvers.hopscotch.fair import FairPlayer
-from winnable.solvers.hopscotch.play import play_game
 from winnable.solvers.hopscotch.view import View
 from winnable.studies.seeds import read_seeds
 
@@ -35,8 +37,10 @@ def estimates(seed: int, rules: Rules) -> Iterator[tuple[float, int, bool]]:
             made.append((player.estimate(player.table), view.unseen))
         return moves
 
-    end, _ = play_game(hopscotch.deal(seed), rules, policy)
-    return ((estimate, unseen, end.is_won) for estimate, unseen in made if 0 < estimate < 1)
+    won = (
+        play_by(find_game("hopscotch"), rules, Start(hopscotch.deal(seed)), policy).verdict == "won"
+    )
+    return ((estimate, unseen, won) for estimate, unseen in made if 0 < estimate < 1)
 
 
 def main() -> None:

@@ -12,12 +12,15 @@ from collections import Counter
 
 import numpy as np
 
-from winnable.games.hopscotch import GAME
-from winnable.games.registry import find_player
-from winnable.options import count
+from winnable.core.options import count
+from winnable.core.players import Start
+from winnable.games.registry import find_game
+from winnable.games.requests import find_player
 from winnable.rules.hopscotch import Rules, deal
 from winnable.solvers.core.budget import DEFAULT_NODES, Budget
 from winnable.studies.seeds import read_seeds
+
+GAME = find_game("hopscotch")
 
 
 def main() -> None:
@@ -32,7 +35,7 @@ def main() -> None:
     rows = []
     for seed in itertools.chain(*given.seeds):
         started = time.process_time()
-        outcome = play(deal(seed))
+        outcome = play(Start(deal(seed)))
         rows.append((seed, outcome.verdict, outcome.nodes, 1e3 * (time.process_time() - started)))
     seeds, verdicts, nodes, times = zip(*rows, strict=True)
     print(", ".join(f"{total:,} {verdict}" for verdict, total in Counter(verdicts).most_common()))

@@ -14,11 +14,13 @@ from typing import Any
 import click
 
 import winnable
-from winnable.games.klondike_players import FAIR, GREEDY
-from winnable.options import count
+from winnable.core.intervals import wilson
+from winnable.core.options import count
+from winnable.core.players import Start
+from winnable.games.registry import find_game
+from winnable.games.requests import find_player
 from winnable.rules.klondike import deal, named_rules
 from winnable.solvers.core.budget import Budget
-from winnable.studies.intervals import wilson
 from winnable.views.study_tables import Table, markdown_table
 
 RESULTS = Path(__file__).with_suffix(".csv")
@@ -35,6 +37,7 @@ ROWS = {  # the rule set, the draw, and whether it is fanned
 }
 COLUMNS = ("row", "player", "rules", "draw", "fan", "deals", "won", "payout", "payout_margin")
 TIMED_GAMES = 100
+GREEDY, FAIR = (find_player(find_game("klondike"), name) for name in ("greedy", "fair"))
 
 Results = dict[tuple[str, str], dict[str, Any]]
 
@@ -93,7 +96,9 @@ def time_games(row: str) -> None:
     for player in (GREEDY, FAIR):
         play = player.prepare(named_rules(name, draw, fan=fan), Budget())
         started = time.process_time()
-        nodes = sum(play(deal(seed)).nodes for seed in range(1, TIMED_GAMES + 1)) / TIMED_GAMES
+        nodes = (
+            sum(play(Start(deal(seed))).nodes for seed in range(1, TIMED_GAMES + 1)) / TIMED_GAMES
+        )
         each = (time.process_time() - started) / TIMED_GAMES
         print(f"{row:14} {player.name:7} {1000 * each:7.2f} ms {nodes:9,.0f} nodes", flush=True)
 

@@ -15,7 +15,7 @@ import click
 
 import winnable
 from bench.odds_page import MAIN, SUMMARY, write_page
-from winnable.options import count
+from winnable.core.options import count
 
 GRID = {"passes": [1, 2, 3, "unlimited"], "worry_back": [False, True], "imply": True}
 COMPARISONS: dict[str, dict[str, Any]] = {

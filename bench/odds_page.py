@@ -11,9 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from winnable.core.figures import COLOURS, STYLE, rendered
+from winnable.core.intervals import Interval, wilson
 from winnable.rules.klondike import RULE_SETS, named_rules
-from winnable.studies.intervals import Interval, wilson
-from winnable.views.plots import COLOURS, STYLE, rendered
 from winnable.views.study_tables import Table, markdown_table, percent, span
 
 BENCH = Path(__file__).parent

@@ -1,8 +1,41 @@
 """The errors that a user's input can cause. Each message is one line naming the cause."""
 
+import contextlib
+import re
+from collections.abc import Iterator
+
+# Text that the user wrote is quoted, and is left as it is.
+_FLAG = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|`[^`]*`|(?<![\w-])--(no-)?([a-z][a-z-]*)""")
+_command_lines = 0  # how many are being run in this process
+
+
+@contextlib.contextmanager
+def naming_flags() -> Iterator[None]:
+    """While a command line runs, messages name its flags."""
+    global _command_lines
+    _command_lines += 1
+    try:
+        yield
+    finally:
+        _command_lines -= 1
+
+
+def for_reader(message: str) -> str:
+    """Messages are written with flags. A Python caller reads `max_nodes` for --max-nodes."""
+
+    def keyword(found: re.Match[str]) -> str:
+        if not found[2]:
+            return found[0]
+        return f"`{found[2].replace('-', '_')}{'=False' * bool(found[1])}`"
+
+    return message if _command_lines else _FLAG.sub(keyword, message)
+
 
 class InputError(ValueError):
-    """A flag, seed, position or file that cannot be used."""
+    """An option, seed, position or file that cannot be used."""
+
+    def __str__(self) -> str:
+        return for_reader(super().__str__())
 
 
 class IllegalMoveError(InputError):

@@ -6,81 +6,97 @@ Names are imported on first use, so that a command loads only what it needs.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+from winnable.core.version import VERSION
+
+__version__ = VERSION
 
 # Each public name and its module. The block below repeats them for type checkers.
 _HOMES = {
-    "CheckersResult": "winnable.checkers.results",
-    "CheckersReview": "winnable.checkers.review",
-    "Comparison": "winnable.studies.results",
-    "Deal": "winnable.games.protocol",
-    "Endgames": "winnable.checkers.tools",
-    "Hint": "winnable.hints",
+    "Verification": "winnable.api.deals",
+    "deal": "winnable.api.deals",
+    "playout": "winnable.api.deals",
+    "review": "winnable.api.deals",
+    "solve": "winnable.api.deals",
+    "verify": "winnable.api.deals",
+    "Comparison": "winnable.api.findings",
+    "Interrupted": "winnable.api.findings",
+    "Study": "winnable.api.findings",
+    "Hint": "winnable.api.hints",
+    "hint": "winnable.api.hints",
+    "compare": "winnable.api.studies",
+    "load": "winnable.api.studies",
+    "report": "winnable.api.studies",
+    "study": "winnable.api.studies",
+    "Deal": "winnable.core.game",
+    "Result": "winnable.core.game",
+    "View": "winnable.core.game",
+    "Option": "winnable.core.options",
+    "StrategyError": "winnable.core.play",
+    "Solitaire": "winnable.core.solitaire.game",
+    "SolitaireResult": "winnable.core.solitaire.result",
+    "Review": "winnable.core.solitaire.review",
+    "PdnFile": "winnable.games.checkers.formats.pdn",
+    "read_pdn": "winnable.games.checkers.formats.pdn",
+    "PdnGame": "winnable.games.checkers.formats.records",
+    "write_pdn": "winnable.games.checkers.formats.records",
+    "Match": "winnable.games.checkers.matches",
+    "match": "winnable.games.checkers.matches",
+    "CheckersEngine": "winnable.games.checkers.players",
+    "CheckersResult": "winnable.games.checkers.results",
+    "CheckersReview": "winnable.games.checkers.review",
+    "Endgames": "winnable.games.checkers.tools",
+    "endgames": "winnable.games.checkers.tools",
+    "fit": "winnable.games.checkers.tools",
+    "perft": "winnable.games.checkers.tools",
+    "register": "winnable.games.registry",
     "IllegalMoveError": "winnable.rules.errors",
     "InputError": "winnable.rules.errors",
-    "Interrupted": "winnable.studies.results",
-    "Match": "winnable.checkers.matches",
     "Pair": "winnable.studies.results",
-    "PdnFile": "winnable.formats.checkers.pdn",
-    "PdnGame": "winnable.formats.checkers.records",
-    "Result": "winnable.games.protocol",
-    "Review": "winnable.reviews",
-    "SolitaireResult": "winnable.games.solitaire",
-    "Study": "winnable.studies.results",
-    "Verification": "winnable.api",
-    "compare": "winnable.studies.api",
-    "deal": "winnable.api",
-    "hint": "winnable.hints",
-    "load": "winnable.studies.saved",
     "replay_page": "winnable.views.replay.page",
-    "report": "winnable.studies.saved",
-    "review": "winnable.reviews",
-    "endgames": "winnable.checkers.tools",
-    "fit": "winnable.checkers.tools",
-    "match": "winnable.checkers.matches",
-    "perft": "winnable.checkers.tools",
-    "read_pdn": "winnable.formats.checkers.pdn",
-    "solve": "winnable.api",
-    "study": "winnable.studies.api",
-    "verify": "winnable.api",
-    "write_pdn": "winnable.formats.checkers.records",
 }
 __all__ = sorted(_HOMES)
 
 if TYPE_CHECKING:
-    from winnable.api import Verification as Verification
-    from winnable.api import deal as deal
-    from winnable.api import solve as solve
-    from winnable.api import verify as verify
-    from winnable.checkers.matches import Match as Match
-    from winnable.checkers.matches import match as match
-    from winnable.checkers.results import CheckersResult as CheckersResult
-    from winnable.checkers.review import CheckersReview as CheckersReview
-    from winnable.checkers.tools import Endgames as Endgames
-    from winnable.checkers.tools import endgames as endgames
-    from winnable.checkers.tools import fit as fit
-    from winnable.checkers.tools import perft as perft
-    from winnable.formats.checkers.pdn import PdnFile as PdnFile
-    from winnable.formats.checkers.pdn import read_pdn as read_pdn
-    from winnable.formats.checkers.records import PdnGame as PdnGame
-    from winnable.formats.checkers.records import write_pdn as write_pdn
-    from winnable.games.protocol import Deal as Deal
-    from winnable.games.protocol import Result as Result
-    from winnable.games.solitaire import SolitaireResult as SolitaireResult
-    from winnable.hints import Hint as Hint
-    from winnable.hints import hint as hint
-    from winnable.reviews import Review as Review
-    from winnable.reviews import review as review
+    from winnable.api.deals import Verification as Verification
+    from winnable.api.deals import deal as deal
+    from winnable.api.deals import playout as playout
+    from winnable.api.deals import review as review
+    from winnable.api.deals import solve as solve
+    from winnable.api.deals import verify as verify
+    from winnable.api.findings import Comparison as Comparison
+    from winnable.api.findings import Interrupted as Interrupted
+    from winnable.api.findings import Study as Study
+    from winnable.api.hints import Hint as Hint
+    from winnable.api.hints import hint as hint
+    from winnable.api.studies import compare as compare
+    from winnable.api.studies import load as load
+    from winnable.api.studies import report as report
+    from winnable.api.studies import study as study
+    from winnable.core.game import Deal as Deal
+    from winnable.core.game import Result as Result
+    from winnable.core.game import View as View
+    from winnable.core.options import Option as Option
+    from winnable.core.play import StrategyError as StrategyError
+    from winnable.core.solitaire.game import Solitaire as Solitaire
+    from winnable.core.solitaire.result import SolitaireResult as SolitaireResult
+    from winnable.core.solitaire.review import Review as Review
+    from winnable.games.checkers.formats.pdn import PdnFile as PdnFile
+    from winnable.games.checkers.formats.pdn import read_pdn as read_pdn
+    from winnable.games.checkers.formats.records import PdnGame as PdnGame
+    from winnable.games.checkers.formats.records import write_pdn as write_pdn
+    from winnable.games.checkers.matches import Match as Match
+    from winnable.games.checkers.matches import match as match
+    from winnable.games.checkers.players import CheckersEngine as CheckersEngine
+    from winnable.games.checkers.results import CheckersResult as CheckersResult
+    from winnable.games.checkers.review import CheckersReview as CheckersReview
+    from winnable.games.checkers.tools import Endgames as Endgames
+    from winnable.games.checkers.tools import endgames as endgames
+    from winnable.games.checkers.tools import fit as fit
+    from winnable.games.checkers.tools import perft as perft
+    from winnable.games.registry import register as register
     from winnable.rules.errors import IllegalMoveError as IllegalMoveError
     from winnable.rules.errors import InputError as InputError
-    from winnable.studies.api import compare as compare
-    from winnable.studies.api import study as study
-    from winnable.studies.results import Comparison as Comparison
-    from winnable.studies.results import Interrupted as Interrupted
     from winnable.studies.results import Pair as Pair
-    from winnable.studies.results import Study as Study
-    from winnable.studies.saved import load as load
-    from winnable.studies.saved import report as report
     from winnable.views.replay.page import replay_page as replay_page
 
 

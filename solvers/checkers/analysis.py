@@ -43,9 +43,6 @@ class Variation:
         )
 
 
-Line = Variation  # the name that winnable/ imports
-
-
 class Analysis(NamedTuple):
     """`best` carries the position's own verdict; it has no moves if the game is over."""
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import winnable
-from winnable.checkers.matches import Match, ballots
+from winnable.games.checkers.matches import Match, ballots
 from winnable.rules import checkers
 from winnable.rules.checkers import VARIANTS
 

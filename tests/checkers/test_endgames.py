@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import winnable
-from winnable.formats.checkers.fen import read_fen
+from winnable.games.checkers.formats.fen import read_fen
 from winnable.rules.checkers import CROWNING_ROW, VARIANTS, Position, after, legal_moves
 from winnable.solvers.checkers.endgames import retrograde, store
 

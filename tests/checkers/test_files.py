@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from winnable import InputError, PdnGame, read_pdn, write_pdn
-from winnable.formats.checkers.fen import read_fen
-from winnable.formats.checkers.records import Ply, Variation
+from winnable.games.checkers.formats.fen import read_fen
+from winnable.games.checkers.formats.records import Ply, Variation
 from winnable.rules import checkers
 from winnable.rules.checkers import VARIANTS
 
-pytestmark = pytest.mark.filterwarnings("ignore::winnable.formats.text.InputWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::winnable.core.text.InputWarning")
 
 ENGLISH = VARIANTS["english"]
 SHOT = '[FEN "W:W19,27,31:B5,12,17"]\n'

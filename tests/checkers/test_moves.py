@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from winnable.formats.checkers.fen import read_fen, write_fen
-from winnable.formats.checkers.pdn import read_moves
+from winnable.games.checkers.formats.fen import read_fen, write_fen
+from winnable.games.checkers.formats.pdn import read_moves
 from winnable.rules import checkers
 from winnable.rules.checkers import VARIANTS, Position
 from winnable.solvers.checkers.board import encode, encode_move, variant_flags

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import winnable
-from winnable.formats.checkers.fen import read_fen
-from winnable.formats.checkers.pdn import read_moves
+from winnable.games.checkers.formats.fen import read_fen
+from winnable.games.checkers.formats.pdn import read_moves
 from winnable.rules import checkers
 from winnable.rules.checkers import VARIANTS
 from winnable.solvers.checkers import weights

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import winnable
-from winnable.cli.main import COMMANDS
+from winnable.cli.main import all_commands
 
 ROOT = Path(__file__).parent.parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -40,7 +40,7 @@ def test_the_manual_lists_every_page_and_command():
     index = (ROOT / "README.md").read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in index] == []
     commands = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
-    assert [name for name in COMMANDS if f"`winnable {name}" not in commands] == []
+    assert [name for name in all_commands() if f"`winnable {name}" not in commands] == []
 
 
 def test_the_python_page_runs_as_shown():

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import winnable
-from winnable.cli.main import COMMANDS, run
+from winnable.cli.main import all_commands, run
 from winnable.rules import klondike
 
 
@@ -101,7 +101,7 @@ def test_bad_keywords_raise_the_input_error(options):
         winnable.solve(**{"seed": 1} | options)
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", all_commands())
 def test_every_command_has_help(cli, command):
     ran = cli(f"{command} --help")
     assert ran.status == 0

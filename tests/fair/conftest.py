@@ -2,9 +2,10 @@ import functools
 
 import pytest
 
+from tests.fair.observing import play_fair
 from winnable.rules.klondike import named_rules
 from winnable.solvers.klondike.fair.planner import Planner
-from winnable.solvers.klondike.fair.players import play_fair, play_greedy
+from winnable.solvers.klondike.fair.players import play_greedy
 from winnable.solvers.klondike.fair.weights import network_for, shipped
 
 RULES = {

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 from bench.klondike_train import COURSES, first_weights, train
+from tests.fair.observing import observe
 from winnable.rules.klondike import deal, named_rules
 from winnable.rules.solitaire import DRAW
 from winnable.solvers.klondike.fair.learning import add_gradient
 from winnable.solvers.klondike.fair.network import SCRATCH, blank_table, worth
-from winnable.solvers.klondike.fair.view import encode, observe
+from winnable.solvers.klondike.fair.view import encode
 from winnable.solvers.klondike.fair.weights import (
     FOLDER,
     network_for,

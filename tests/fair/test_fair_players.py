@@ -5,12 +5,12 @@ import random
 import pytest
 
 import winnable
+from tests.fair.observing import play_fair
 from winnable.rules.cards import UNKNOWN
 from winnable.rules.klondike import deal, named_rules, replay, vegas_payout
 from winnable.solvers.core.budget import Budget
 from winnable.solvers.klondike.fair.planner import Planner
-from winnable.solvers.klondike.fair.players import play_fair
-from winnable.solvers.klondike.fair.view import Table
+from winnable.solvers.klondike.fair.steps import Table
 from winnable.solvers.klondike.fair.weights import shipped
 from winnable.solvers.klondike.solve import solve
 

@@ -5,14 +5,15 @@ import random
 import numpy as np
 import pytest
 
+from tests.fair.observing import observe
 from winnable.rules.cards import UNKNOWN
 from winnable.rules.klondike import deal, named_rules
 from winnable.rules.solitaire import DRAW, REDEAL, Move
 from winnable.solvers.klondike.fair.moves import MAX_MOVES, list_moves, make_move
 from winnable.solvers.klondike.fair.players import dealt
 from winnable.solvers.klondike.fair.state import UNLIMITED, UNSEEN, turn_up
-from winnable.solvers.klondike.fair.steps import take_steps
-from winnable.solvers.klondike.fair.view import Table, encode, observe
+from winnable.solvers.klondike.fair.steps import Table, take_steps
+from winnable.solvers.klondike.fair.view import encode
 
 START = deal(42)
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import winnable
-from winnable import hints
+from winnable.api import hints
+from winnable.games.klondike.formats import to_json
 from winnable.rules.cards import UNKNOWN
 from winnable.rules.klondike import Position, deal, named_rules, replay
 from winnable.rules.solitaire import DRAW
@@ -67,7 +68,7 @@ def test_a_sure_win_is_played_to_the_end():
     ending = Position(
         (("KS", "QH"), ("KH",), (), (), (), (), ()), ("QS",), (0,) * 7, (), (13, 13, 11, 11)
     )
-    (choice,) = hint_for(ending).choices
+    (choice,) = hint_for(to_json(ending) | {"seen": ["QS"]}).choices
     assert choice.estimate == 1
     assert replay(ending, choice.moves, named_rules()).is_won
     assert "The game is won." in str(hint_for(ending, moves=choice.moves))
@@ -99,7 +100,7 @@ def test_bad_input_is_refused(cli, words, cause):
 
 
 def test_a_move_that_turns_up_an_unknown_card_is_refused():
-    with pytest.raises(winnable.InputError, match="unknown card face up"):
+    with pytest.raises(winnable.InputError, match="turns up an unknown card"):
         hint_for(SAMPLE, moves=[{"from": "t5", "to": "foundation", "card": "AS"}])
     record = json.loads(SAMPLE.read_text()) | {"stock": [UNKNOWN] * 24}
     with pytest.raises(winnable.InputError, match="top card of the waste"):

@@ -6,14 +6,14 @@ import random
 
 import pytest
 
-from winnable.formats.cards import hopscotch as hopscotch_files
-from winnable.formats.cards import klondike as klondike_files
-from winnable.formats.text import decode
+from winnable.core.text import decode
+from winnable.games.hopscotch import formats as hopscotch_files
+from winnable.games.klondike import formats as klondike_files
 from winnable.rules import hopscotch, klondike
 from winnable.rules.errors import InputError
 from winnable.rules.solitaire import REDEAL
 
-pytestmark = pytest.mark.filterwarnings("ignore::winnable.formats.text.InputWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::winnable.core.text.InputWarning")
 
 GAMES = {
     "klondike": (klondike, klondike_files, klondike.named_rules("standard", 3)),
@@ -65,7 +65,7 @@ def test_deals_round_trip_however_they_are_saved(game, files, rules):
         for name, text in written(files, position):
             seen.add(name)
             for variant in saved_variants(text, case_matters=name == "solvitaire"):
-                read = files.read_deal(variant, rules)
+                read = files.READER.read_deal(variant, rules)
                 assert files.to_json(read) == files.to_json(position), variant
     assert seen == set(files.FORMATS)
 
@@ -78,18 +78,20 @@ def test_a_file_of_many_deals_round_trips(game, files, rules):
     for names in (("json", "solvitaire"), ("text",), ("text", "pysol", "digits", "cards")):
         texts = [[t for name, t in written(files, p) if name in names] for p in positions]
         batch = "".join(map(chance.choice, texts))
-        assert [files.to_json(deal) for deal in files.read_deals(batch, rules)] == expected
-    assert [files.to_json(deal) for deal in files.read_deals(json.dumps(expected))] == expected
+        assert [files.to_json(deal) for deal in files.READER.read_deals(batch, rules)] == expected
+    assert [
+        files.to_json(deal) for deal in files.READER.read_deals(json.dumps(expected))
+    ] == expected
 
 
 @each_game
 def test_moves_round_trip_however_they_are_saved(game, files, rules):
     for seed in range(12):
         _, moves = random_game(game, rules, seed)
-        for notation in files.NOTATIONS if moves else ():
-            text = files.write_moves(game.deal(seed), moves, rules, notation)
+        for notation in ("text", "json", *files.MOVES.notations) if moves else ():
+            text = files.MOVES.write_moves(game.deal(seed), moves, rules, notation)
             for variant in saved_variants(text):
-                read = files.read_moves(variant, game.deal(seed), rules)
+                read = files.MOVES.read_moves(variant, game.deal(seed), rules)
                 if notation == "minimal-klondike":  # it puts a redeal off until the next draw
                     assert [m for m in read if m != REDEAL] == [m for m in moves if m != REDEAL]
                 else:
@@ -126,9 +128,12 @@ def test_damaged_input_raises_only_the_input_error(game, files, rules):
     for seed in range(40):
         position, moves = random_game(game, rules, seed)
         start = game.deal(seed)
-        lines = [files.write_moves(start, moves[:12], rules, name) for name in files.NOTATIONS]
-        cases = [(files.read_deal, text, (rules,)) for _, text in written(files, position)]
-        cases += [(files.read_moves, text, (start, rules)) for text in lines]
+        lines = [
+            files.MOVES.write_moves(start, moves[:12], rules, name)
+            for name in ("text", "json", *files.MOVES.notations)
+        ]
+        cases = [(files.READER.read_deal, text, (rules,)) for _, text in written(files, position)]
+        cases += [(files.MOVES.read_moves, text, (start, rules)) for text in lines]
         for read, text, arguments in cases * 10:
             if text[:1] in ("[", "{") and chance.random() < 0.5:
                 damaged = json.dumps(mutated_json(json.loads(text), chance))

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import winnable
-from winnable.formats.cards.klondike import read_deal, read_moves, write_deal
-from winnable.formats.text import InputWarning
+from winnable.core.text import InputWarning
+from winnable.games.klondike.formats import MOVES, READER, write_deal
 from winnable.rules import klondike
 from winnable.rules.numberings import klondike_deal
 from winnable.rules.solitaire import DRAW, Move
@@ -53,7 +53,7 @@ def test_files_are_written_as_their_programs_write_them():
 
 def test_the_digits_are_dealt_in_rows():
     text = (SAMPLES / "digits.deck").read_text()
-    position = read_deal(text)
+    position = READER.read_deal(text)
     assert position.tableau[:3] == (("QD",), ("2C", "7S"), ("5H", "KC", "6C"))
     assert position.stock[-1] == "5S"
     assert write_deal(position, "digits").strip() == text.strip()
@@ -72,7 +72,7 @@ def test_a_short_deck_is_refused(cli):
 @pytest.mark.parametrize("change", [str.upper, str.lower])
 def test_solvitaire_s_file_in_one_case_says_what_was_assumed(change):
     with pytest.warns(InputWarning, match="only each pile's top card is face up"):
-        position = read_deal(change((SAMPLES / "solvitaire-42.json").read_text()))
+        position = READER.read_deal(change((SAMPLES / "solvitaire-42.json").read_text()))
     assert position == klondike_deal(42, "solvitaire")
 
 
@@ -117,14 +117,14 @@ def test_what_solve_prints_can_be_verified(cli, tmp_path):
     "text", ["DR2 W6 15 45 F4", "@@AK FJ IJ", "draw x2\n6s on 7h\n7c to t5\n6d on 7c"]
 )
 def test_each_notation_names_the_same_moves(text):
-    moves = read_moves(text, klondike.deal(42), klondike.named_rules(draw=3))
+    moves = MOVES.read_moves(text, klondike.deal(42), klondike.named_rules(draw=3))
     built = [Move("waste", "t6", "6S"), Move("t1", "t5", "7C"), Move("t4", "t5", "6D")]
     assert moves == [DRAW, DRAW, *built]
 
 
 def test_an_empty_file_of_moves_is_remarked_on():
     with pytest.warns(InputWarning, match="moves is empty"):
-        assert read_moves("# nothing yet\n", klondike.deal(42), klondike.Rules()) == []
+        assert MOVES.read_moves("# nothing yet\n", klondike.deal(42), klondike.Rules()) == []
 
 
 @pytest.mark.parametrize(
@@ -139,23 +139,23 @@ def test_an_empty_file_of_moves_is_remarked_on():
 )
 def test_a_slip_in_the_first_or_last_move_is_refused(text, line):
     with pytest.raises(winnable.InputError, match=f"line {line}: cannot read"):
-        read_moves(text, klondike.deal(42), klondike.named_rules(draw=3))
+        MOVES.read_moves(text, klondike.deal(42), klondike.named_rules(draw=3))
 
 
 @pytest.mark.parametrize(("text", "line"), [("drwa\ndraw", 1), ("draw\nand then some more", 2)])
 def test_no_line_of_moves_is_dropped_in_silence(text, line):
     with pytest.warns(InputWarning, match=f"line {line} was passed over"):
-        assert read_moves(text, klondike.deal(42), klondike.Rules()) == [DRAW]
+        assert MOVES.read_moves(text, klondike.deal(42), klondike.Rules()) == [DRAW]
 
 
 @pytest.mark.parametrize("spelling", [float, str])
 def test_counts_may_be_written_as_decimals_or_text(spelling):
-    position = read_deal(IN_PROGRESS)
+    position = READER.read_deal(IN_PROGRESS)
     deal = json.loads(write_deal(position))
     deal |= {"pass": spelling(3), "face_down": list(map(spelling, deal["face_down"]))}
-    assert read_deal(deal) == position
+    assert READER.read_deal(deal) == position
 
 
 def test_a_long_text_is_not_searched_for_moves():
     with pytest.raises(winnable.InputError, match="line 1: cannot read"):
-        read_moves("words\n" * 201 + "draw", klondike.deal(42), klondike.Rules())
+        MOVES.read_moves("words\n" * 201 + "draw", klondike.deal(42), klondike.Rules())

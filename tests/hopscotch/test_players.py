@@ -5,6 +5,9 @@ import pytest
 
 import winnable
 from tests.hopscotch.plain_search import best_score, small_case
+from winnable.core.players import Start
+from winnable.games.hopscotch.players import play_by
+from winnable.games.registry import find_game
 from winnable.rules import hopscotch
 from winnable.rules.hopscotch import Rules
 from winnable.rules.solitaire import DRAW, WASTE, Move
@@ -14,12 +17,16 @@ from winnable.solvers.hopscotch.advice import advise
 from winnable.solvers.hopscotch.ceiling import ceiling
 from winnable.solvers.hopscotch.fair import FairPlayer
 from winnable.solvers.hopscotch.greedy import greedy_moves
-from winnable.solvers.hopscotch.play import play_game
 from winnable.solvers.hopscotch.task import task_of
 from winnable.solvers.hopscotch.training import train
 from winnable.solvers.hopscotch.view import view_of
 
 PLAYERS = {"greedy": lambda: greedy_moves, "fair": lambda: FairPlayer(4)}
+
+
+def play_game(start, rules, choose):
+    line = play_by(find_game("hopscotch"), rules, Start(start), choose).moves
+    return hopscotch.replay(start, line, rules), line
 
 
 def reordered(position, keep, seed):

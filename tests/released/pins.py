@@ -44,7 +44,7 @@ PINS = {
     "klondike best score": study("klondike", 6, best_score=True, max_nodes=100_000),
     "klondike line": answer("solve", LINE, "klondike", seed=42, draw=3),
     "klondike shortest": answer(
-        "solve", LINE, "klondike", seed=1, shortest=True, max_nodes=200_000, **STANDARD
+        "solve", LINE, "klondike", seed=3, shortest=True, max_nodes=200_000, **STANDARD
     ),
     "klondike greedy standard": study("klondike", 30, player="greedy", **STANDARD),
     "klondike greedy classic": study("klondike", 30, player="greedy", draw=3),

@@ -6,10 +6,10 @@ import pytest
 
 import winnable
 from tests.replay.browser import CHROMIUM, Browser
+from winnable.core.cards.scene import HEIGHT
+from winnable.games.checkers.scene import checkers_scene
 from winnable.rules import checkers, klondike
 from winnable.rules.solitaire import positions
-from winnable.views.replay.board import checkers_scene
-from winnable.views.replay.cards import HEIGHT, klondike_scene
 
 LOST_GAME = "DR2 W6 DR4 W2 W2 72 W2 DR1 W7 DR1 15 45 71-2\n"
 COMMANDS = {
@@ -44,7 +44,7 @@ def step(browser):
 
 def test_frames_show_the_referee_s_piles():
     result = winnable.solve(seed=42, draw=3)
-    scene = klondike_scene(result.deal.start, result.moves, result.rules)
+    scene = result.deal.game.scene(result.deal.start, result.moves, result.rules)
     line = positions(klondike.play, result.deal.start, result.moves, result.rules)
     for frame, position in zip(scene.frames, line, strict=True):
         assert sorted(place.name for place in frame.places) == sorted(position.cards())

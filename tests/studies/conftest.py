@@ -2,9 +2,9 @@ import time
 
 import pytest
 
-from winnable.games.klondike import Klondike
-from winnable.games.protocol import PLAYED, PLAYED_OR_DRAWN, PROVED, Outcome, Player
-from winnable.options import Option, whole
+from winnable.core.options import Option, whole
+from winnable.core.players import PLAYED, PLAYED_OR_DRAWN, PROVED, Outcome, Played, Player
+from winnable.games.klondike.game import Klondike
 from winnable.rules.cards import RANK
 
 
@@ -18,7 +18,8 @@ def played(monkeypatch):
 
     def player(name, verdicts, judge, *options):
         def prepare(rules, budget, **settings):
-            def play(position):
+            def play(start):
+                position = start.position
                 stocks.append(position.stock)
                 return judge(RANK[position.stock[0]], rules, budget, **settings)
 
@@ -43,7 +44,13 @@ def played(monkeypatch):
         player("gambler", PLAYED, gamble, Option("luck", "", whole)),
         player("duellist", PLAYED_OR_DRAWN, duel),
     )
-    monkeypatch.setattr(Klondike, "players", Klondike.players + toys)
+    scored = Klondike.outcome
+
+    def outcome(game, played, rules):  # the toys make up their own rows
+        return scored(game, played, rules) if isinstance(played, Played) else played
+
+    monkeypatch.setattr(Klondike, "players", Klondike().players + toys)
+    monkeypatch.setattr(Klondike, "outcome", outcome)
     return stocks
 
 

@@ -2,12 +2,12 @@ import pandas as pd
 import pytest
 
 import winnable
-from winnable.studies.intervals import paired, wilson
+from winnable.core.intervals import paired, wilson
 
 
 def test_the_default_sets_draw_one_against_three_under_both_rule_sets(played, cli):
     found = cli("compare --game klondike --player prover --deals 50 --jobs 1 --json").json
-    assert [tuple(study["rules"].values()) for study in found["studies"]] == [
+    assert [tuple(study["rules"].values())[:3] for study in found["studies"]] == [
         (1, 1, False),
         (3, 3, False),
         (1, None, True),

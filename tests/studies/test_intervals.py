@@ -7,7 +7,7 @@ import math
 
 import pytest
 
-from winnable.studies.intervals import mean, paired, quantile, wilson
+from winnable.core.intervals import mean, paired, quantile, wilson
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import winnable
+from winnable.core.intervals import wilson
 from winnable.rules import klondike
 from winnable.rules.cards import RANK
-from winnable.studies.intervals import wilson
 
 
 def ranks(seeds):
@@ -117,7 +117,7 @@ def test_rows_can_be_piped(played, cli):
 
 def test_memory_does_not_grow_with_the_deals(played, monkeypatch, tmp_path):
     position = klondike.deal(1)
-    monkeypatch.setattr("winnable.games.klondike.klondike_deal", lambda *_: position)
+    monkeypatch.setattr("winnable.games.klondike.game.klondike_deal", lambda *_: position)
 
     def peak(deals):
         played.clear()

@@ -5,11 +5,12 @@ from typing import Any
 
 import click
 
-from winnable import api
-from winnable.cli.common import echo_result, flag, game_options, json_flag
+from winnable.api import deals as api
+from winnable.cli.games import game_options
 from winnable.cli.replay import html_flag, write_page
+from winnable.core.console import echo_result, flag, json_flag
+from winnable.core.options import Option
 from winnable.games.registry import all_games
-from winnable.options import Option
 from winnable.rules.errors import InputError
 
 _FORMATS = tuple(dict.fromkeys(name for game in all_games() for name in game.deal_formats))
@@ -20,7 +21,9 @@ _FORMATS = tuple(dict.fromkeys(name for game in all_games() for name in game.dea
 @flag(Option("format", "Write the deal in this format.", choices=_FORMATS))
 @html_flag
 @json_flag
-def deal(game: str, format: str | None, html: Path | None, as_json: bool, **options: Any) -> None:
+def deal(
+    game: str | None, format: str | None, html: Path | None, as_json: bool, **options: Any
+) -> None:
     """Show or export a deal."""
     if as_json and format not in (None, "json"):
         raise InputError("give either --json or --format")
@@ -29,5 +32,5 @@ def deal(game: str, format: str | None, html: Path | None, as_json: bool, **opti
         echo_result(dealt, as_json)
     else:
         format = Option("format", "", choices=dealt.game.deal_formats).read(format)
-        click.echo(dealt.game.write_deal(dealt.position, dealt.rules, format).rstrip("\n"))
+        click.echo(dealt.game.write_deal(dealt, format).rstrip("\n"))
     write_page(html, dealt)

@@ -4,29 +4,15 @@ from typing import Any
 
 import click
 
-from winnable import hints
-from winnable.cli.common import (
-    announce_compiling,
-    echo_result,
-    flags,
-    game_options,
-    json_flag,
-    merged_options,
-)
-from winnable.games.registry import find_game
-
-_OWN = merged_options(
-    (game, option)
-    for game in map(find_game, hints.ADVISERS)
-    for option in hints.find_adviser(game).options
-)
+from winnable.api import hints
+from winnable.cli.games import game_options
+from winnable.core.console import announce_compiling, echo_result, json_flag
 
 
 @click.command()
-@game_options("position", "rules")
-@flags(*_OWN)
+@game_options("position", "rules", "hint")
 @json_flag
-def hint(game: str, as_json: bool, **options: Any) -> None:
+def hint(game: str | None, as_json: bool, **options: Any) -> None:
     """Rank the moves, given only what a player can see.
 
     Give a position with ?? for each unseen card, or a deal and the moves played from it.

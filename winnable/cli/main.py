@@ -10,8 +10,9 @@ from typing import Any, NoReturn
 
 import click
 
-from winnable import __version__
-from winnable.rules.errors import InputError
+from winnable.core.version import VERSION
+from winnable.games.registry import all_games
+from winnable.rules.errors import InputError, naming_flags
 
 # Each command and where it is defined. A module is imported only when its command is needed.
 COMMANDS = {
@@ -23,11 +24,6 @@ COMMANDS = {
     "deal": "winnable.cli.deal:deal",
     "verify": "winnable.cli.verify:verify",
     "review": "winnable.cli.review:review",
-    "perft": "winnable.cli.checkers:perft",
-    "match": "winnable.cli.checkers:match",
-    "endgames": "winnable.cli.checkers:endgames",
-    "pdn": "winnable.cli.checkers:pdn",
-    "fit": "winnable.cli.checkers:fit",
     "hint": "winnable.cli.hint:hint",
 }
 
@@ -38,28 +34,38 @@ HELP: dict[str, Any] = {"help_option_names": ["-h", "--help"], "max_content_widt
 COLLECTION_THRESHOLD = 1_000_000
 
 
+def all_commands() -> dict[str, str]:
+    """Those of every game, and each game's own."""
+    return COMMANDS | {name: home for game in all_games() for name, home in game.commands.items()}
+
+
 def _load(name: str) -> click.Command:
-    module, _, attribute = COMMANDS[name].partition(":")
+    module, _, attribute = all_commands()[name].partition(":")
     command: click.Command = getattr(import_module(module), attribute)
     return command
 
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(all_commands())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return _load(cmd_name) if cmd_name in COMMANDS else None
+        return _load(cmd_name) if cmd_name in all_commands() else None
 
 
 @click.group(cls=_LazyGroup)
-@click.version_option(__version__, prog_name="winnable")
+@click.version_option(VERSION, prog_name="winnable")
 def winnable() -> None:
     """Solve and study Klondike, Hopscotch and checkers."""
 
 
 def run(arguments: Sequence[str] | None = None, program: str = "winnable") -> int:
     """Run a command line and return its exit status."""
+    with naming_flags():
+        return _run(arguments, program)
+
+
+def _run(arguments: Sequence[str] | None, program: str) -> int:
     command = winnable if program == "winnable" else _load(program)
     try:
         with warnings.catch_warnings():

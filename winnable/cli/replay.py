@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from winnable.cli.common import output_file
-from winnable.games.protocol import Deal, Result
+from winnable.core.console import output_file
+from winnable.core.game import Deal, Result
 
 html_flag = output_file("--html", "Write a page that replays the moves.")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from winnable.cli.common import echo_json, flags, json_flag, output_file, takes_standard_output
+from winnable.core.console import echo_json, flags, json_flag, output_file, takes_standard_output
 from winnable.studies.options import FILTERS
 
 DEFAULT_PAGE = Path("report.html")
@@ -21,12 +21,12 @@ DEFAULT_PAGE = Path("report.html")
 @json_flag
 def report(folders: Sequence[str], as_json: bool, **files: Path | None) -> None:
     """Make tables and plots from saved studies. A FILE of - is standard output."""
-    from winnable.studies import saved
+    from winnable.api import studies
 
     if not as_json and not any(files.values()):
         files["html"] = DEFAULT_PAGE
     piped = takes_standard_output(as_json, *files.values())
-    found = saved.report(*folders, **files)
+    found = studies.report(*folders, **files)
     if as_json:
         echo_json({"reports": [findings.to_json() for findings in found]})
     elif not piped:
@@ -43,7 +43,7 @@ def report(folders: Sequence[str], as_json: bool, **files: Path | None) -> None:
 @json_flag
 def seeds(folder: str, limit: int | None, as_json: bool, **filters: Any) -> None:
     """List the seeds of a saved study that match a filter."""
-    from winnable.studies.saved import load
+    from winnable.api.studies import load
 
     chosen = itertools.islice(load(folder).select_seeds(**filters), limit)
     if as_json:

@@ -5,33 +5,23 @@ from typing import Any
 
 import click
 
-from winnable import reviews
-from winnable.cli.common import (
-    announce_compiling,
-    echo_result,
-    flags,
-    game_options,
-    json_flag,
-    merged_options,
-)
+from winnable.api import deals as api
+from winnable.cli.games import game_options
 from winnable.cli.replay import html_flag, write_page
-from winnable.games.registry import all_games
-
-_OFFERS = [(game, o) for game in all_games() for o in getattr(game, "review_options", ())]
+from winnable.core.console import announce_compiling, echo_result, json_flag
 
 
 @click.command()
-@game_options("position", "rules", "budget")
-@flags(*merged_options(_OFFERS))
+@game_options("position", "rules", "review", "budget")
 @html_flag
 @json_flag
-def review(game: str, html: Path | None, as_json: bool, **options: Any) -> int:
+def review(game: str | None, html: Path | None, as_json: bool, **options: Any) -> int:
     """Find the move that lost a game, and what would have won.
 
     The budget is for each position searched. Exits with 3 if it left a solitaire move unjudged.
     """
     announce_compiling()
-    result = reviews.review(game, **options)
+    result = api.review(game, **options)
     echo_result(result, as_json)
     write_page(html, result)
     return result.exit_status

@@ -5,16 +5,17 @@ from typing import Any
 
 import click
 
-from winnable import api
-from winnable.cli.common import announce_compiling, echo_result, game_options, json_flag
+from winnable.api import deals as api
+from winnable.cli.games import game_options
 from winnable.cli.replay import html_flag, write_page
+from winnable.core.console import announce_compiling, echo_result, json_flag
 
 
 @click.command()
 @game_options("position", "rules", "solve", "budget")
 @html_flag
 @json_flag
-def solve(game: str, html: Path | None, as_json: bool, **options: Any) -> int:
+def solve(game: str | None, html: Path | None, as_json: bool, **options: Any) -> int:
     """Decide one deal, or analyse one position.
 
     Exits with 0 for an answer, 2 for bad input, and 3 if the budget ran out on a solitaire deal.

@@ -1,32 +1,35 @@
 """`winnable study` and `winnable compare`."""
 
-import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from winnable.cli.common import (
+from winnable.cli.games import game_options
+from winnable.core.console import (
     announce_compiling,
     echo_json,
     flag,
     flags,
-    game_options,
     json_flag,
     output_file,
     takes_standard_output,
 )
+from winnable.core.files import check_outside, plot_format
+from winnable.core.options import settings_in
 from winnable.games.registry import all_games
-from winnable.options import Option
-from winnable.rules.errors import InputError
-from winnable.studies.files import check_outside
-from winnable.studies.options import IMPLY, SAMPLE, WHERE, plot_format
+from winnable.studies.options import IMPLY, SAMPLE, WHERE
+from winnable.studies.options import PLAYER as ANY_PLAYER
 
 _PLAYERS = "; ".join(
-    f"{', '.join(player.name for player in game.players)} ({game.name})" for game in all_games()
+    dict.fromkeys(
+        f"{', '.join(player.name for player in game.players)} ({game.family})"
+        for game in all_games()
+    )
 )
-PLAYER = Option("player", f"Who plays, by default the first: {_PLAYERS}.", metavar="NAME")
+PLAYER = replace(ANY_PLAYER, help=f"{ANY_PLAYER.help} The names: {_PLAYERS}.")
 
 
 def _study_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -46,7 +49,7 @@ def _study_options(command: Callable[..., None]) -> Callable[..., None]:
 @_study_options
 def study(**options: Any) -> None:
     """Play many deals and give the win rate."""
-    from winnable.studies import api
+    from winnable.api import studies as api
 
     _conduct(api.study, **options)
 
@@ -68,22 +71,19 @@ def compare(sides: Sequence[str], **options: Any) -> None:
 
     Give any option of the rules or player several values (--draw 1,2,3; --passes 1,unlimited;
     --player greedy,solver; --worry-back --no-worry-back), or name each --side. With neither,
-    Klondike sets draw one against draw three under both the classic and the standard rules.
+    the game chooses: by default, draw one against draw three under two rule sets.
     """
-    from winnable.studies import api
+    from winnable.api import studies as api
 
-    _conduct(api.compare, sides=[*map(_read_side, sides)], **options)
-
-
-def _read_side(text: str) -> dict[str, str]:
-    items = [word.partition("=") for word in re.split(r"[\s,]+", text.strip())]
-    if not all(name and value for name, _, value in items):
-        raise InputError(f'--side takes options like "draw=3 worry-back=no", not {text!r}')
-    return {name.lstrip("-").replace("-", "_"): value for name, _, value in items}
+    _conduct(
+        api.compare,
+        sides=[settings_in(side, "--side", "draw=3 worry-back=no") for side in sides],
+        **options,
+    )
 
 
 def _conduct(run: Callable[..., Any], as_json: bool, plot: Path | None, **options: Any) -> None:
-    from winnable.studies.results import Interrupted
+    from winnable.api.findings import Interrupted
 
     piped = takes_standard_output(as_json, options["csv"])
 

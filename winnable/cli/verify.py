@@ -4,16 +4,15 @@ from typing import Any
 
 import click
 
-from winnable import api
-from winnable.cli.common import echo_json, game_options, json_flag
-
-ILLEGAL_MOVE = 1
+from winnable.api import deals as api
+from winnable.cli.games import game_options
+from winnable.core.console import ILLEGAL_MOVE, echo_json, json_flag
 
 
 @click.command()
 @game_options("position", "rules")
 @json_flag
-def verify(game: str, as_json: bool, **options: Any) -> int:
+def verify(game: str | None, as_json: bool, **options: Any) -> int:
     """Replay a line of moves under the rules.
 
     Exits with 1 if a move is illegal.

@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from concurrent.futures import CancelledError, Future
 from typing import Any
 
-import winnable
+from winnable.core.version import VERSION
 from winnable.rules.errors import InputError
 from winnable.studies.plan import Plan
-from winnable.studies.work import Played, Task, play_batch
+from winnable.studies.work import Batch, Task, play_batch
 from winnable.studies.workers import Workers
 
 CONNECT_SECONDS = 10
@@ -29,8 +29,8 @@ def _check_version(worker: str, theirs: object, ours: str) -> None:
         raise InputError(f"{worker} {has}, and this study needs version {ours}")
 
 
-def _play_there(version: str, plan: Plan, tasks: Sequence[Task]) -> Played:
-    _check_version("a worker that joined later", winnable.__version__, version)
+def _play_there(version: str, plan: Plan, tasks: Sequence[Task]) -> Batch:
+    _check_version("a worker that joined later", VERSION, version)
     with _ONE_AT_A_TIME:
         return play_batch(plan, tasks)
 
@@ -68,7 +68,7 @@ class Cluster(Workers):
         # A function of the standard library, which even a worker without this package can run.
         found = self._client.run(pkgutil.resolve_name, "winnable:__version__", on_error="return")
         for worker, version in found.items():
-            _check_version(f"the worker at {worker}", version, winnable.__version__)
+            _check_version(f"the worker at {worker}", version, VERSION)
         if not found:
             warnings.warn("the scheduler has no workers yet; waiting for one", stacklevel=1)
         if max(self._client.nthreads().values(), default=1) > 1:
@@ -84,13 +84,13 @@ class Cluster(Workers):
             self._counted = time.monotonic()
         return 3 * max(1, self._workers)
 
-    def submit(self, tasks: Sequence[Task]) -> Future[Played]:
+    def submit(self, tasks: Sequence[Task]) -> Future[Batch]:
         # Dask looks inside lists and tuples for work of its own; a partial hides the batch.
-        job = functools.partial(_play_there, winnable.__version__, self.plan, tasks)
-        future: Future[Played] = self._executor.submit(job)
+        job = functools.partial(_play_there, VERSION, self.plan, tasks)
+        future: Future[Batch] = self._executor.submit(job)
         return future
 
-    def result(self, future: Future[Played]) -> Played:
+    def result(self, future: Future[Batch]) -> Batch:
         try:
             return future.result()
         except self._failures as error:

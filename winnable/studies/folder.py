@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
+from winnable.core.files import naming
 from winnable.rules.errors import InputError
-from winnable.studies.files import naming
 from winnable.studies.manifest import MANIFEST, Manifest, exceeds, read_manifest
 from winnable.studies.plan import Plan
 from winnable.studies.seeds import Seeds

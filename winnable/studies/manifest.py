@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import winnable
+from winnable.core.shipping import Shipped
+from winnable.core.version import VERSION
 from winnable.games.registry import find_game
+from winnable.games.requests import find_player
 from winnable.rules.errors import InputError, check_range
 from winnable.solvers.core.budget import Budget
 from winnable.studies.plan import Plan, Side, make_side
@@ -28,7 +30,7 @@ class Manifest:
     seeds: Seeds  # all that have been asked for; the shards say which are done
     seeds_as: str
     study_id: str = dataclasses.field(default_factory=lambda: uuid.uuid4().hex)
-    version: str = dataclasses.field(default_factory=lambda: winnable.__version__)
+    version: str = dataclasses.field(default_factory=lambda: VERSION)
 
     def to_json(self) -> dict[str, Any]:
         plan = self.plan
@@ -51,6 +53,7 @@ class Manifest:
                     "settings": dict(side.settings),
                     "budget": dataclasses.asdict(side.budget),
                 }
+                | ({"strategy_digest": side.strategy.digest} if side.strategy else {})
                 for label, side in zip(plan.labels, plan.sides, strict=True)
             ],
             "pairs": plan.pairs,
@@ -67,12 +70,14 @@ class Manifest:
         if fault := self._difference(plan):
             raise InputError(f"{folder} holds another study: {fault}; name a new folder")
         sides = tuple(
-            dataclasses.replace(old, budget=_kept_budget(old.budget, new.budget))
+            dataclasses.replace(
+                old, budget=_kept_budget(old.budget, new.budget), strategy=new.strategy
+            )
             for old, new in zip(self.plan.sides, plan.sides, strict=True)
         )
         if any(kept.budget != new.budget for kept, new in zip(sides, plan.sides, strict=True)):
             warnings.warn(f"keeping the larger budget that {folder} was run with", stacklevel=1)
-        if self.version != winnable.__version__:
+        if self.version != VERSION:
             note = f"{folder} was begun by version {self.version}, whose node counts may differ"
             warnings.warn(note, stacklevel=1)
         return dataclasses.replace(self, plan=dataclasses.replace(self.plan, sides=sides))
@@ -82,11 +87,13 @@ class Manifest:
         if len(mine.sides) != len(plan.sides):
             return f"it has {len(mine.sides)} side{'s' * (len(mine.sides) > 1)}"
         for old, new in zip(mine.sides, plan.sides, strict=True):
+            if old.player_name == new.player_name and old.strategy != new.strategy:
+                return f"its games were played by another version of {old.player_name}"
             if not old.plays_like(new):
                 return f"it plays {old.game.title}, {old.label}"
             if not old.proves and old.budget != new.budget:
                 return "its games were played with another budget"
-            if not old.proves and self.version != winnable.__version__:
+            if not old.proves and self.version != VERSION:
                 return f"its games were played by version {self.version}"
         if mine.deals_digest != plan.deals_digest:
             return "its deals come from " + ("another file" if mine.deals_digest else "seeds")
@@ -132,8 +139,10 @@ def _from_json(stored: dict[str, Any]) -> Manifest:
     game = find_game(stored["game"])
 
     def side(entry: dict[str, Any]) -> Side:
-        player = {"player": entry["player"]}
-        return make_side(game, entry["rule_options"] | entry["settings"] | entry["budget"] | player)
+        name, digest = str(entry["player"]), entry.get("strategy_digest")
+        player = Shipped(name, str(digest)) if digest else find_player(game, name).name
+        options = entry["rule_options"] | entry["settings"] | entry["budget"]
+        return make_side(game, options | {"player": player})
 
     sides = tuple(map(side, stored["sides"]))
     index = range(len(sides))

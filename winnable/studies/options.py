@@ -1,13 +1,9 @@
 """The options of `study`, `compare` and `seeds` that are the same for every game."""
 
-import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
-from winnable.games.solitaire import NUMBERING
-from winnable.options import Option, count, sort_options, truth, whole
-from winnable.rules.errors import InputError
+from winnable.core.options import NUMBERING, Option, count, sort_options, truth, whole
 
 DEFAULT_DEALS = 1000
 
@@ -37,6 +33,11 @@ CONDUCT = (
     Option("progress", "Show progress on standard error.", truth),
     Option("keep_rows", "Keep the rows in memory when there is no folder.", truth),
 )
+PLAYER = Option(
+    "player",
+    "Who plays: by default the game's first player; or your own strategy, as module:function.",
+    metavar="NAME",
+)
 IMPLY = Option("imply", "Skip the searches that another side's verdict settles.", truth)
 
 DIFFICULTIES = ("easy", "medium", "hard")
@@ -59,10 +60,3 @@ def take(values: dict[str, Any], options: Sequence[Option]) -> dict[str, Any]:
     """Remove these options from `values`, and return the ones given, read."""
     taken = {option.name: values.pop(option.name, None) for option in options}
     return sort_options(taken, "a study", options)[0]
-
-
-def plot_format(file: str | os.PathLike[str]) -> str:
-    """The kind of figure that a file's name asks for."""
-    if (kind := Path(file).suffix.lower().removeprefix(".")) not in ("png", "svg", "pdf"):
-        raise InputError(f"a plot's name must end in .png, .svg or .pdf, not {Path(file).name!r}")
-    return kind

@@ -3,13 +3,18 @@
 import functools
 import itertools
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+import string
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from winnable.games.protocol import Game, Player
-from winnable.games.registry import find_game, find_player
-from winnable.options import BUDGET, flag_of, given, sort_options
+from winnable.core.game import Game
+from winnable.core.options import BUDGET, flag_of, given, sort_options
+from winnable.core.play import MAX_MOVES
+from winnable.core.players import Player
+from winnable.core.shipping import Shipped
+from winnable.games.registry import find_game, is_guest
+from winnable.games.requests import as_strategy, find_player, is_one_value, spelt_out
 from winnable.rules.errors import InputError
 from winnable.solvers.core.budget import Budget
 
@@ -29,14 +34,17 @@ class Side:
     player_name: str
     settings: Items  # of the player
     budget: Budget
+    strategy: Shipped | None = None  # if the player is a user's function
+    guest: Shipped | None = field(default=None, compare=False)  # if the game is a user's
 
     @property
     def game(self) -> Game[Any, Any, Any]:
-        return find_game(self.game_name)
+        game: Game[Any, Any, Any] = self.guest.load() if self.guest else find_game(self.game_name)
+        return game
 
     @property
     def player(self) -> Player:
-        return find_player(self.game, self.player_name)
+        return find_player(self.game, self.strategy or self.player_name)
 
     @property
     def rules(self) -> Any:
@@ -70,7 +78,8 @@ class Side:
     def plays_like(self, other: "Side") -> bool:
         """Whether the two are the same but for their budgets."""
         mine, theirs = (
-            (side.game_name, side.rules, side.player_name, side.settings) for side in (self, other)
+            (side.game_name, side.rules, side.strategy or side.player_name, side.settings)
+            for side in (self, other)
         )
         return mine == theirs
 
@@ -89,12 +98,26 @@ class Plan:
     def labels(self) -> tuple[str, ...]:
         """A name for each side, which leaves out the player if all have the same one."""
         one_player = len({side.player_label for side in self.sides}) == 1
-        return tuple(side.rules_label if one_player else side.label for side in self.sides)
+        labels = [side.rules_label if one_player else side.label for side in self.sides]
+        return tuple(
+            f"{side.label} ({side.strategy.digest[:6]})"
+            if side.strategy and labels.count(label) > 1
+            else label
+            for side, label in zip(self.sides, labels, strict=True)
+        )
+
+
+def letter(index: int) -> str:
+    """A side's name in tables and plots: A to Z, then AA."""
+    rounds, place = divmod(index, 26)
+    return (letter(rounds - 1) if rounds else "") + string.ascii_uppercase[place]
 
 
 def phrase(item: tuple[str, Any]) -> str:
     """An option and its value in words: "draw 3", "no worry back", "classic"."""
     name, value = item[0].replace("_", " "), item[1]
+    if isinstance(value, Shipped):
+        return value.name
     if isinstance(value, bool):
         return name if value else f"no {name}"
     return value if isinstance(value, str) and value != "unlimited" else f"{name} {value}"
@@ -102,14 +125,16 @@ def phrase(item: tuple[str, Any]) -> str:
 
 def make_side(game: Game[Any, Any, Any], options: Mapping[str, Any]) -> Side:
     """The side that options of the rules, the player and the budget name."""
-    values = dict(options)
-    player = find_player(game, values.pop("player", None))
+    values = spelt_out(game, options)
+    strategy = as_strategy(chosen := values.pop("player", None))
+    player = find_player(game, strategy or chosen)
     owner = f"the {player.name} player of {game.name}"
     rules, settings, limits = sort_options(values, owner, game.rule_options, player.options, BUDGET)
     game.rules(**rules)
     budget = Budget(**{"max_nodes": player.max_nodes} | limits)
     settings = {name: value for name, value in settings.items() if value is not False}
-    return Side(game.name, _items(rules), player.name, _items(settings), budget)
+    guest = Shipped.of(game) if is_guest(game) else None
+    return Side(game.name, _items(rules), player.name, _items(settings), budget, strategy, guest)
 
 
 def _items(values: Mapping[str, Any]) -> Items:
@@ -167,13 +192,18 @@ def _axes(
     # A fixed order, so that the order of the flags does not make another study.
     order = [option.name for option in game.rule_options] + ["player"]
     names = sorted(lists, key=lambda name: ((*order, name).index(name), name))
-    axes: list[Axis] = [[{name: v} for v in lists[name]] for name in names]
-    return [*axes, [given(side) for side in named]] if named else axes
+    axes: list[Axis] = [[_choice(game, {name: v}) for v in lists[name]] for name in names]
+    return [*axes, [_choice(game, side) for side in named]] if named else axes
+
+
+def _choice(game: Game[Any, Any, Any], options: Mapping[str, Any]) -> dict[str, Any]:
+    values = spelt_out(game, options)
+    return values | given({"player": as_strategy(values.get("player"))})
 
 
 def _values(name: str, value: Any) -> list[Any]:
     value = value.split(",") if isinstance(value, str) else value
-    values = list(value) if isinstance(value, Iterable) else [value]
+    values = [value] if is_one_value(value) else list(value)
     if not values or None in values:
         raise InputError(f"{flag_of(name)} needs values, and None is not one")
     return [item.strip() if isinstance(item, str) else item for item in values]
@@ -182,7 +212,8 @@ def _values(name: str, value: Any) -> list[Any]:
 def _for_its_player(game: Game[Any, Any, Any], values: dict[str, Any]) -> dict[str, Any]:
     """`values` without the settings that belong only to other players."""
     own = {option.name for option in find_player(game, values.get("player")).options}
-    others = {option.name for player in game.players for option in player.options} - own
+    others = {option.name for player in game.players for option in player.options}
+    others = (others | {MAX_MOVES.name}) - own
     return {name: value for name, value in values.items() if name not in others}
 
 

@@ -1,22 +1,19 @@
-"""What `study`, `compare` and `load` return."""
+"""The figures of a study or comparison."""
 
 import functools
-import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from winnable.studies.intervals import Interval, Mean, mean, quantile, wilson
+from winnable.core.intervals import Interval, Mean, mean, quantile, wilson
 from winnable.studies.plan import Plan
 from winnable.studies.seeds import Seeds, in_words
 from winnable.studies.shards import seed_type, to_table
 from winnable.studies.tally import Tally
 from winnable.studies.work import Row
-from winnable.views import study_tables
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
 Rows: TypeAlias = Iterator[tuple[int, Row]]
 
@@ -28,7 +25,7 @@ class Record:
     plan: Plan
     tally: Tally
     seeds: Seeds
-    read_rows: Callable[[], Rows]
+    read_rows: Callable[[], Rows]  # a partial, never a closure, so that results can be pickled
     complete: bool = True
 
     @property
@@ -55,7 +52,7 @@ class Findings:
     """What a study and a comparison share."""
 
     record: Record
-    studies: "tuple[Study, ...]"
+    studies: "tuple[SideFindings, ...]"
     pairs: "tuple[Pair, ...]" = ()
 
     @property
@@ -76,30 +73,8 @@ class Findings:
         """A row for each deal, in seed order; in a comparison, one for each deal and `side`."""
         return self.record.frame([study.index for study in self.studies])
 
-    def plot(self, file: str | os.PathLike[str] | None = None) -> "Figure":
-        """Draw the findings, and save them if given a .png, .svg or .pdf file."""
-        from winnable.views.plots import plot_findings
 
-        return plot_findings(self, file)
-
-    def select_seeds(self, **filters: Any) -> Iterator[int]:
-        """The seeds that match `verdict`, `difficulty`, `min_length`, `max_length` and `side`."""
-        from winnable.studies.selection import select_seeds
-
-        return select_seeds(self, **filters)
-
-    def __str__(self) -> str:
-        return study_tables.as_text(self)
-
-    __repr__ = __str__
-
-    def _repr_html_(self) -> str:
-        from winnable.views.report import notebook_tables
-
-        return notebook_tables(self)
-
-
-class Study(Findings):
+class SideFindings(Findings):
     """One player under one set of rules. `rate` is `won / deals`."""
 
     def __init__(self, record: Record, index: int = 0) -> None:
@@ -164,12 +139,12 @@ class Pair:
         return vars(self) | {"interval": list(self.interval)}
 
 
-class Comparison(Findings):
-    """Several sides on the same deals: a Study for each, and the pairs that differ in one thing."""
+class PairedFindings(Findings):
+    """Several sides on the same deals: each one's findings, and the pairs set side by side."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, side: type[SideFindings] = SideFindings) -> None:
         self.record = record
-        self.studies = tuple(Study(record, index) for index in range(len(record.plan.sides)))
+        self.studies = tuple(side(record, index) for index in range(len(record.plan.sides)))
         self.pairs = tuple(self.pair(a, b) for a, b, _ in record.plan.pairs)
 
     def pair(self, a: int, b: int) -> Pair:
@@ -188,15 +163,3 @@ class Comparison(Findings):
             "studies": [study.to_json() for study in self.studies],
             "pairs": [pair.to_json() for pair in self.pairs],
         }
-
-
-def findings_of(record: Record) -> Study | Comparison:
-    return Comparison(record) if len(record.plan.sides) > 1 else Study(record)
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run. `partial` covers its seeds up to the first that was not finished."""
-
-    def __init__(self, partial: Study | Comparison) -> None:
-        super().__init__(f"stopped after {partial.deals:,} deals")
-        self.partial = partial

@@ -10,11 +10,12 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Any
 
+from winnable.core.play import StrategyError
 from winnable.studies.folder import Writer
 from winnable.studies.plan import Plan
 from winnable.studies.seeds import Seeds, blocks
 from winnable.studies.shards import SHARD_SEEDS, Shard
-from winnable.studies.work import Played, Row, Task
+from winnable.studies.work import Batch, Row, Task
 from winnable.studies.workers import Workers
 
 WAKE_SECONDS = 0.2  # the longest wait between calls of `on_tick`
@@ -89,7 +90,8 @@ class Run:
         self._workers: Workers | None = None
         self._interrupts = _Interrupts()
         self._open: deque[_Open] = deque()
-        self._pending: dict[Future[Played], _Open] = {}
+        self._pending: dict[Future[Batch], _Open] = {}
+        self._failures: dict[int, StrategyError] = {}
         self._batch_size = 1.0
         self._finished = 0
         self._saved_at = time.monotonic()
@@ -111,11 +113,14 @@ class Run:
                 raise
             finally:
                 self._save_all()
+        if self._failures:
+            raise self._failures[min(self._failures)]
 
     def _step(self, upcoming: Iterator[tuple[int, list[int]]]) -> bool:
         """Do the next thing that needs doing. False when nothing does."""
         with self._interrupts.allowed():
             room = len(self._pending) < (self._workers.capacity() if self._workers else 1)
+        room &= not self._failures  # the batches under way are finished, and no more begun
         if room and self._open and self._open[-1].unassigned:
             self._submit(self._open[-1])
         elif room and self._may_run_ahead() and (block := next(upcoming, None)):
@@ -159,11 +164,12 @@ class Run:
         kept = [None if old.verdict == side.player.verdicts.unknown else old for side, old in sides]
         return Task(seed, position, kept)
 
-    def _collect(self, futures: Sequence[Future[Played]]) -> None:
+    def _collect(self, futures: Sequence[Future[Batch]]) -> None:
         for future in futures:
             assert self._workers is not None
             entry = self._pending.pop(future)
-            rows, seconds = self._workers.result(future)
+            rows, seconds, failure = self._workers.result(future)
+            self._failures |= [failure] if failure else []
             entry.shard.rows |= rows
             entry.shard.stale -= rows.keys()
             entry.missing -= len(rows)
@@ -197,5 +203,5 @@ class Run:
         self._saved_at = time.monotonic()
 
 
-def _succeeded(future: Future[Played]) -> bool:
+def _succeeded(future: Future[Batch]) -> bool:
     return future.done() and not future.cancelled() and future.exception() is None

@@ -1,4 +1,4 @@
-"""The functions that read study folders."""
+"""Reading study folders, and setting them side by side."""
 
 import dataclasses
 import functools
@@ -8,15 +8,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from winnable.studies.files import File, check_outside, naming, text_output
+from winnable.core.files import File
 from winnable.studies.folder import Folder
 from winnable.studies.manifest import read_manifest
-from winnable.studies.results import Comparison, Record, Rows, Study, findings_of
-from winnable.studies.seeds import merged, shared, size_of
+from winnable.studies.results import Record, Rows
+from winnable.studies.seeds import Seeds, merged, shared, size_of
 from winnable.studies.tally import Tally
 
 
-def load(folder: File) -> Study | Comparison:
+def read_folder(folder: File) -> Record:
     """Open a study folder, finished or not, without changing it."""
     stored = Folder(Path(folder).absolute(), read_manifest(Path(folder)))
     plan, asked = stored.manifest.plan, stored.manifest.seeds
@@ -28,47 +28,25 @@ def load(folder: File) -> Study | Comparison:
     seeds = merged(spans)
     if seeds != asked:
         done = f"{tally.deals:,} of its {size_of(asked):,} deals"
-        warnings.warn(f"{folder} is unfinished: using {done}", stacklevel=2)
-    return findings_of(Record(plan, tally, seeds, lambda: stored.rows(seeds), seeds == asked))
+        warnings.warn(f"{folder} is unfinished: using {done}", stacklevel=3)
+    return Record(plan, tally, seeds, functools.partial(stored.rows, seeds), seeds == asked)
 
 
-def report(
-    *folders: File, html: File | None = None, markdown: File | None = None, csv: File | None = None
-) -> list[Study | Comparison]:
-    """Open saved studies, and write a self-contained page, Markdown tables or CSV of them all.
-
-    Returns each folder's findings, and then a comparison of any lone studies that share deals.
-    """
-    from winnable.views.report import report_page
-    from winnable.views.study_tables import as_csv, as_markdown
-
-    named = [(Path(folder).resolve().name, load(folder)) for folder in folders]
-    for file, folder in itertools.product((html, markdown, csv), folders):
-        check_outside(file, folder)
-    named += list(_comparisons(named))
-    for file, write in ((html, report_page), (markdown, as_markdown), (csv, as_csv)):
-        if file is not None:
-            text = write(named)
-            with text_output(file) as stream, naming(file):
-                stream.write(text)
-    return [findings for _, findings in named]
-
-
-def _comparisons(
-    named: Sequence[tuple[str, Study | Comparison]],
-) -> Iterator[tuple[str, Comparison]]:
+def comparisons(named: Sequence[tuple[str, Record]]) -> Iterator[tuple[str, Record]]:
+    """A comparison of each group of lone studies that share deals."""
     groups: defaultdict[object, list[tuple[str, Record]]] = defaultdict(list)
-    for name, findings in named:
-        if isinstance(findings, Study):
-            plan = findings.record.plan
-            groups[findings.game, plan.numbering, plan.deals_digest].append((name, findings.record))
+    for name, record in named:
+        if len((plan := record.plan).sides) == 1:
+            groups[plan.sides[0].game_name, plan.numbering, plan.deals_digest].append(
+                (name, record)
+            )
     for group in groups.values():
         names, records = zip(*group, strict=True)
-        if len(group) > 1 and (joined := _joined(names, records)).deals:
+        if len(group) > 1 and (joined := _joined(names, records)).tally.deals:
             yield ", ".join(names), joined
 
 
-def _joined(names: Sequence[str], records: Sequence[Record]) -> Comparison:
+def _joined(names: Sequence[str], records: Sequence[Record]) -> Record:
     """Lone studies side by side, on the seeds that all of them have finished."""
     seeds = functools.reduce(shared, (record.seeds for record in records))
     pairs = itertools.combinations(range(len(names)), 2)
@@ -77,13 +55,13 @@ def _joined(names: Sequence[str], records: Sequence[Record]) -> Comparison:
         sides=tuple(record.plan.sides[0] for record in records),
         pairs=tuple((a, b, f"{names[a]} against {names[b]}") for a, b in pairs),
     )
-
-    def read_rows() -> Rows:
-        streams = [record.read_rows() for record in records]
-        for seed in itertools.chain.from_iterable(seeds):
-            yield seed, tuple(next(row[0] for n, row in rows if n == seed) for rows in streams)
-
-    tally = Tally(plan)
+    read_rows, tally = functools.partial(_joined_rows, records, seeds), Tally(plan)
     for _, row in read_rows():
         tally.add(row)
-    return Comparison(Record(plan, tally, seeds, read_rows))
+    return Record(plan, tally, seeds, read_rows)
+
+
+def _joined_rows(records: Sequence[Record], seeds: Seeds) -> Rows:
+    streams = [record.read_rows() for record in records]
+    for seed in itertools.chain.from_iterable(seeds):
+        yield seed, tuple(next(row[0] for n, row in rows if n == seed) for rows in streams)

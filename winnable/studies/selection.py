@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from winnable.options import sort_options
+from winnable.core.intervals import quantile
+from winnable.core.options import sort_options
 from winnable.rules.errors import InputError, check_range
-from winnable.studies.intervals import quantile
 from winnable.studies.options import DIFFICULTIES, FILTERS
-from winnable.studies.results import Findings, Study
+from winnable.studies.plan import letter
+from winnable.studies.results import Findings, SideFindings
 from winnable.studies.tally import two_figures
 from winnable.studies.work import Row
-from winnable.views.study_tables import letter
 
 ANY = "any"
 
@@ -44,7 +44,9 @@ def select_seeds(findings: Findings, **filters: Any) -> Iterator[int]:
     return (seed for seed, nodes in efforts() if above < nodes <= up_to)
 
 
-def _wanted(studies: Sequence[Study], verdict: str | Sequence[str] | None) -> list[tuple[int, str]]:
+def _wanted(
+    studies: Sequence[SideFindings], verdict: str | Sequence[str] | None
+) -> list[tuple[int, str]]:
     """The verdict that each side must have."""
     if verdict is None:
         return [(study.index, study.tally.words.won) for study in studies]
@@ -58,7 +60,7 @@ def _wanted(studies: Sequence[Study], verdict: str | Sequence[str] | None) -> li
     return [(study.index, word) for study, word in wanted if word != ANY]
 
 
-def _side(studies: Sequence[Study], name: int | str) -> Study:
+def _side(studies: Sequence[SideFindings], name: int | str) -> SideFindings:
     """A side by its letter in the tables, or by its index."""
     letters = [letter(index) for index in range(len(studies))]
     if not isinstance(name, str):

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from winnable.games.protocol import Outcome
+from winnable.core.players import Outcome
 from winnable.solvers.core.budget import Budget
 from winnable.studies.work import Row
 

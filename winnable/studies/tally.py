@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from winnable.games.protocol import Outcome, Verdicts
-from winnable.studies.intervals import Interval, paired, wilson
+from winnable.core.intervals import Interval, paired, wilson
+from winnable.core.players import Outcome, Verdicts
 from winnable.studies.plan import Plan
 
 HISTORY_GROWTH = 1.03  # the estimate is noted each time the deals have grown by this factor

@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from winnable.games.protocol import Outcome
+from winnable.core.play import StrategyError
+from winnable.core.players import Outcome, Start
 from winnable.studies.plan import MAX_SIDES, Plan, Side
 
 Row: TypeAlias = tuple[Outcome, ...]  # one deal's outcome on each side
@@ -17,14 +18,23 @@ class Task(NamedTuple):
     kept: Sequence[Outcome | None] = ()  # on a retry, the outcomes that stand
 
 
-class Played(NamedTuple):
+class Batch(NamedTuple):
     rows: dict[int, Row]
     seconds: float
+    failure: tuple[int, StrategyError] | None = None  # the seed that cut it short, and why
 
 
 @functools.lru_cache(maxsize=MAX_SIDES)
-def _player(side: Side) -> Callable[[Any], Outcome]:
-    return side.player.prepare(side.rules, side.budget, **dict(side.settings))
+def _player(side: Side) -> Callable[[Task, str], Outcome]:
+    game, rules = side.game, side.rules
+    play = side.player.prepare(rules, side.budget, **dict(side.settings))
+
+    def row(task: Task, numbering: str) -> Outcome:
+        seed, position, _ = task
+        position = game.start(seed, numbering, rules) if position is None else position
+        return game.outcome(play(Start(position, seed)), rules)
+
+    return row
 
 
 def warm_up(plan: Plan) -> None:
@@ -38,22 +48,23 @@ def release() -> None:
     _player.cache_clear()
 
 
-def play_batch(plan: Plan, tasks: Sequence[Task]) -> Played:
-    game = plan.sides[0].game
-    rules = [side.rules for side in plan.sides]
+def play_batch(plan: Plan, tasks: Sequence[Task]) -> Batch:
     players = [_player(side) for side in plan.sides]
     started = time.perf_counter()
-    rows = {}
-    for seed, position, kept in tasks:
+    rows: dict[int, Row] = {}
+    for task in tasks:
+        seed, _, kept = task
         row: list[Outcome | None] = list(kept) or [None] * len(players)
         while None in row:
             index = _most_telling(plan, row) if plan.imply else row.index(None)
-            start = game.start(seed, plan.numbering, rules[index]) if position is None else position
-            row[index] = outcome = players[index](start)
+            try:
+                row[index] = outcome = players[index](task, plan.numbering)
+            except StrategyError as error:
+                return Batch(rows, time.perf_counter() - started, (seed, error))
             if plan.imply:
                 _spread(plan, row, index, outcome.verdict)
         rows[seed] = tuple(outcome for outcome in row if outcome is not None)
-    return Played(rows, time.perf_counter() - started)
+    return Batch(rows, time.perf_counter() - started)
 
 
 @functools.lru_cache(maxsize=1)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from winnable.rules.errors import check_range
 from winnable.studies.plan import Plan
-from winnable.studies.work import Played, Task, play_batch, release, warm_up
+from winnable.studies.work import Batch, Task, play_batch, release, warm_up
 
 MAX_JOBS = 1024
 WORKER_BYTES = 200 << 20  # Python and Numba, beside the search's own memory
@@ -35,12 +35,12 @@ class Workers:
         """How many batches to keep submitted."""
         return 1
 
-    def submit(self, tasks: Sequence[Task]) -> Future[Played]:
-        future: Future[Played] = Future()
+    def submit(self, tasks: Sequence[Task]) -> Future[Batch]:
+        future: Future[Batch] = Future()
         future.set_result(play_batch(self.plan, tasks))
         return future
 
-    def result(self, future: Future[Played]) -> Played:
+    def result(self, future: Future[Batch]) -> Batch:
         return future.result()
 
     def close(self) -> None:
@@ -67,13 +67,13 @@ class Pool(Workers):
     def capacity(self) -> int:
         return 3 * self._jobs
 
-    def submit(self, tasks: Sequence[Task]) -> Future[Played]:
+    def submit(self, tasks: Sequence[Task]) -> Future[Batch]:
         try:
             return self._pool.submit(play_batch, self.plan, tasks)
         except BrokenProcessPool:
             raise ChildProcessError(self._DIED) from None
 
-    def result(self, future: Future[Played]) -> Played:
+    def result(self, future: Future[Batch]) -> Batch:
         try:
             return future.result()
         except BrokenProcessPool:

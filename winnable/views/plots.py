@@ -1,78 +1,37 @@
 """Figures of studies. Series differ in dash and marker as well as colour, to read in greyscale."""
 
-import io
 import math
 import os
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 
-from winnable.studies.intervals import Interval, wilson
-from winnable.studies.options import plot_format
-from winnable.views.study_tables import heading, letter, percent, shares
+from winnable.core.figures import COLOURS, WIDTH, NotebookFigure, drawn
+from winnable.core.intervals import Interval, wilson
+from winnable.studies.plan import letter
+from winnable.studies.results import Findings, SideFindings
+from winnable.views.study_tables import heading, percent, shares
 
-if TYPE_CHECKING:
-    from winnable.studies.results import Findings, Study
-
-WIDTH = 9.0  # inches
-COLOURS = ("#08306b", "#d55e00", "#009e73", "#56b4e9", "#7b3294", "#8c6d31", "#000000")
 DASHES: tuple[Any, ...] = ("-", "--", ":", "-.", (0, (7, 1.5, 1, 1.5, 1, 1.5)), (0, (9, 3)))
 MARKERS = "osD^v"
 MOST_CURVES = 8  # more sides than this are drawn only as rates and differences
-STYLE: Any = {
-    "font.size": 9,
-    "figure.constrained_layout.w_pad": 0.08,
-    "axes.titlesize": 10,
-    "axes.titlelocation": "left",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "grid.color": "0.9",
-    "legend.frameon": False,
-    "text.parse_math": False,
-}
-# The same figure gives the same file, and a PDF has the TrueType fonts that journals ask for.
-_SAVING: Any = {"svg.hashsalt": "winnable", "pdf.fonttype": 42}
-_UNDATED = {"png": None, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
-
-
-class NotebookFigure(Figure):
-    """A figure that shows itself in Jupyter without pyplot."""
-
-    def _repr_png_(self) -> bytes:
-        return rendered(self, "png", dpi=90)
-
-
-def rendered(figure: Figure, kind: str, dpi: int = 200) -> bytes:
-    data = io.BytesIO()
-    with mpl.rc_context(STYLE | _SAVING):
-        figure.savefig(data, format=kind, dpi=dpi, metadata=_UNDATED[kind])
-    return data.getvalue()
 
 
 def line_style(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "linestyle": DASHES[index % len(DASHES)]}
 
 
-def plot_findings(findings: "Findings", file: str | os.PathLike[str] | None = None) -> Figure:
-    kind = None if file is None else plot_format(file)
-    with mpl.rc_context(STYLE):
-        figure = _figure(findings)
-    if file is not None and kind is not None:
-        Path(file).write_bytes(rendered(figure, kind))
-    return figure
+def plot_findings(findings: Findings, file: str | os.PathLike[str] | None = None) -> Figure:
+    return drawn(lambda: _figure(findings), file)
 
 
-def _figure(findings: "Findings") -> Figure:
+def _figure(findings: Findings) -> Figure:
     studies = findings.studies
     ladders: list[tuple[Callable[[Axes, Findings], None], int]] = [
         (_rates, sum(len(shares(study)) for study in studies))
@@ -121,7 +80,7 @@ def ladder(axes: Axes, rungs: Sequence[tuple[str, float, Interval, str]]) -> Non
     axes.xaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _rates(axes: Axes, findings: "Findings") -> None:
+def _rates(axes: Axes, findings: Findings) -> None:
     deals, rungs = findings.deals, []
     for index, study in enumerate(findings.studies):
         name = f"{letter(index)}  {study.label}" if findings.pairs else ""
@@ -133,7 +92,7 @@ def _rates(axes: Axes, findings: "Findings") -> None:
     axes.set(xlim=(0, 1), title="Share of deals, with 95% interval")
 
 
-def _differences(axes: Axes, findings: "Findings") -> None:
+def _differences(axes: Axes, findings: Findings) -> None:
     rungs = [
         (
             f"{letter(pair.a)}-{letter(pair.b)}  {pair.label}",
@@ -148,8 +107,10 @@ def _differences(axes: Axes, findings: "Findings") -> None:
     axes.set_title("Paired difference, with 95% interval")
 
 
-def _curve_panels(studies: Sequence["Study"]) -> list[Callable[[Axes, Sequence["Study"]], None]]:
-    panels: list[Callable[[Axes, Sequence[Study]], None]] = [_settling]
+def _curve_panels(
+    studies: Sequence[SideFindings],
+) -> list[Callable[[Axes, Sequence[SideFindings]], None]]:
+    panels: list[Callable[[Axes, Sequence[SideFindings]], None]] = [_settling]
     implied = studies[0].record.plan.imply  # its nodes and lines are those of a biased few deals
     if not implied and any(study.tally.nodes for study in studies):
         panels.append(_effort)
@@ -173,7 +134,7 @@ def _log_axis(axes: Axes, label: str) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _settling(axes: Axes, studies: Sequence["Study"]) -> None:
+def _settling(axes: Axes, studies: Sequence[SideFindings]) -> None:
     for index, study in enumerate(studies):
         start = min(30, study.deals / 10)  # the first few deals would set the scale
         points = [point for point in study.tally.history if point.deals >= start]
@@ -186,7 +147,7 @@ def _settling(axes: Axes, studies: Sequence["Study"]) -> None:
     axes.set_title("The estimate settling")
 
 
-def _effort(axes: Axes, studies: Sequence["Study"]) -> None:
+def _effort(axes: Axes, studies: Sequence[SideFindings]) -> None:
     """For each side, the share of deals that took more than so many nodes; alone, by verdict."""
     if len(studies) == 1:
         series = dict(studies[0].tally.efforts)

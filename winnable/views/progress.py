@@ -4,7 +4,7 @@ import sys
 import time
 from typing import TYPE_CHECKING, Any, Self
 
-from winnable.studies.intervals import wilson
+from winnable.core.intervals import wilson
 
 if TYPE_CHECKING:
     from winnable.studies.tally import Tally

@@ -2,15 +2,13 @@
 
 import base64
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 
-import winnable
+from winnable.core.version import VERSION
+from winnable.studies.results import Findings
 from winnable.views.study_tables import heading, tables
-
-if TYPE_CHECKING:
-    from winnable.studies.results import Findings
 
 
 def _template() -> jinja2.Template:
@@ -24,15 +22,16 @@ def _template() -> jinja2.Template:
     return environment.get_template("report.html.jinja")
 
 
-def notebook_tables(findings: "Findings") -> str:
+def notebook_tables(findings: Findings) -> str:
     macros: Any = _template().make_module({"sections": [], "version": ""})
     caption = f"{heading(findings)}: {findings.record.sample}"
     first, *rest = tables(findings)
     return "".join([macros.grid(first, caption), *(macros.grid(t, t.title) for t in rest)])
 
 
-def report_page(named: Sequence[tuple[str, "Findings"]]) -> str:
-    from winnable.views.plots import rendered
+def report_page(named: Sequence[tuple[str, Findings]]) -> str:
+    from winnable.core.figures import rendered
+    from winnable.views.plots import plot_findings
 
     sections = [
         {
@@ -42,8 +41,8 @@ def report_page(named: Sequence[tuple[str, "Findings"]]) -> str:
             "complete": findings.complete,
             "budgets": sorted({study.side.budget.max_nodes for study in findings.studies}),
             "tables": tables(findings),
-            "figure": base64.b64encode(rendered(findings.plot(), "svg")).decode(),
+            "figure": base64.b64encode(rendered(plot_findings(findings), "svg")).decode(),
         }
         for name, findings in named
     ]
-    return _template().render(sections=sections, version=winnable.__version__)
+    return _template().render(sections=sections, version=VERSION)

@@ -3,14 +3,12 @@
 import csv
 import io
 import re
-import string
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from winnable.studies.intervals import Interval, Mean, quantile, wilson
-
-if TYPE_CHECKING:
-    from winnable.studies.results import Findings, Study
+from winnable.core.intervals import Interval, Mean, quantile, wilson
+from winnable.studies.plan import letter
+from winnable.studies.results import Findings, SideFindings
 
 
 class Table(NamedTuple):
@@ -20,12 +18,6 @@ class Table(NamedTuple):
     header: list[str]
     rows: list[list[str]]
     labels: int
-
-
-def letter(index: int) -> str:
-    """A side's name in tables and plots: A to Z, then AA."""
-    rounds, place = divmod(index, 26)
-    return (letter(rounds - 1) if rounds else "") + string.ascii_uppercase[place]
 
 
 def decimals(deals: int) -> int:
@@ -49,7 +41,7 @@ def _payout(payout: Mean) -> str:
     return f"{dollars(payout.value)} ({' to '.join(map(dollars, payout.interval))})"
 
 
-def heading(findings: "Findings") -> str:
+def heading(findings: Findings) -> str:
     """The game and what all its sides share. A lone side's rules are part of that."""
     sides = [study.side for study in findings.studies]
     if len(sides) == 1:
@@ -58,7 +50,7 @@ def heading(findings: "Findings") -> str:
     return sides[0].game.title + f", {sides[0].player_label}" * (len(players) == 1)
 
 
-def rates_table(findings: "Findings") -> Table:
+def rates_table(findings: Findings) -> Table:
     studies, deals = findings.studies, findings.deals
     proved = all(study.tally.words.unknown for study in studies)
     columns = {
@@ -79,7 +71,7 @@ def rates_table(findings: "Findings") -> Table:
     return Table("Rates", list(columns), [*map(list, zip(*columns.values(), strict=True))], 2)
 
 
-def pairs_table(findings: "Findings") -> Table:
+def pairs_table(findings: Findings) -> Table:
     header = ["", "Pair", "Difference", "95% interval", "Only first", "Only second"]
     rows = [
         [
@@ -95,11 +87,11 @@ def pairs_table(findings: "Findings") -> Table:
     return Table("Paired differences", header, rows, 2)
 
 
-def tables(findings: "Findings") -> list[Table]:
+def tables(findings: Findings) -> list[Table]:
     return [table for table in (rates_table(findings), pairs_table(findings)) if table.rows]
 
 
-def as_text(findings: "Findings") -> str:
+def as_text(findings: Findings) -> str:
     parts = [f"{heading(findings)}\n{findings.record.sample}"]
     if findings.deals and findings.pairs:
         parts += map(_aligned, tables(findings))
@@ -108,7 +100,7 @@ def as_text(findings: "Findings") -> str:
     return "\n\n".join(parts)
 
 
-def shares(study: "Study") -> list[tuple[str, int, Interval]]:
+def shares(study: SideFindings) -> list[tuple[str, int, Interval]]:
     """The word, count and interval of the wins; where there can be draws, of each result."""
     words = study.tally.words
     others = [(words.drawn, study.drawn), (words.lost, study.lost)] if words.drawn else []
@@ -116,7 +108,7 @@ def shares(study: "Study") -> list[tuple[str, int, Interval]]:
     return [(words.won, study.won, study.interval), *rest]
 
 
-def _study_lines(study: "Study") -> list[str]:
+def _study_lines(study: SideFindings) -> list[str]:
     tally, words, deals = study.tally, study.tally.words, study.deals
     lines = [
         f"{word.capitalize()}: {percent(count / deals, deals)} (95% interval {span(ends, deals)})"
@@ -157,7 +149,7 @@ def _markdown_text(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&$]", r"\\\g<0>", " ".join(text.split()))
 
 
-def as_markdown(named: Sequence[tuple[str, "Findings"]]) -> str:
+def as_markdown(named: Sequence[tuple[str, Findings]]) -> str:
     parts = []
     for name, findings in named:
         parts.append(f"## {_markdown_text(heading(findings))}")
@@ -166,7 +158,7 @@ def as_markdown(named: Sequence[tuple[str, "Findings"]]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def as_csv(named: Sequence[tuple[str, "Findings"]]) -> str:
+def as_csv(named: Sequence[tuple[str, Findings]]) -> str:
     """A line for each side's rate and each pair's difference, with the numbers unrounded."""
     file = io.StringIO()
     fields = "folder game kind side label deals estimate low high won lost drawn unknown"

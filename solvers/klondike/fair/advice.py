@@ -7,17 +7,17 @@ from winnable.rules.klondike import Position, Rules
 from winnable.rules.solitaire import DRAW, Move
 from winnable.solvers.klondike.fair.moves import CARD_BITS, TURN
 from winnable.solvers.klondike.fair.planner import Planner
-from winnable.solvers.klondike.fair.steps import send_home, take_steps
-from winnable.solvers.klondike.fair.view import Table, encode
+from winnable.solvers.klondike.fair.steps import Table, send_home, take_steps
+from winnable.solvers.klondike.fair.view import encode
 from winnable.solvers.klondike.fair.weights import network_for, shipped
 
 
-class Advice(NamedTuple):
+class Ranking(NamedTuple):
     lines: list[tuple[tuple[Move, ...], float]]  # steps and their value, the best first
     free_look: bool  # whether the one line turns through the stock at no cost
 
 
-def advise(view: Position, rules: Rules, effort: int) -> Advice:
+def rank_lines(view: Position, rules: Rules, effort: int) -> Ranking:
     """Each line runs until an unseen card shows. Lines that are sure to lose are left out."""
     ranked = Planner(shipped(network_for(rules)), effort).rank(encode(view, rules))
     free_look = (
@@ -28,7 +28,7 @@ def advise(view: Position, rules: Rules, effort: int) -> Advice:
     )
     lines = []
     for line in ranked:
-        table = Table(view, rules, as_recorded=True)
+        table = Table.of_view(view, rules)
         take_steps(table, line.moves)
         if line.is_last:
             send_home(table)
@@ -36,4 +36,4 @@ def advise(view: Position, rules: Rules, effort: int) -> Advice:
             table.play(DRAW)
         if line.value or not line.is_last:
             lines.append((tuple(table.moves), line.value))
-    return Advice(lines, free_look)
+    return Ranking(lines, free_look)

@@ -1,50 +1,54 @@
-"""Whole games. The table holds the deal; a player is handed only the state of its view."""
+"""The greedy and fair players, who are handed only the state of a view."""
 
-import functools
+from collections.abc import Set
 from typing import NamedTuple
 
 import numpy as np
 
-from winnable.rules.klondike import Position, Rules, deal
+from winnable.rules.cards import Card
+from winnable.rules.klondike import Position, Rules
 from winnable.rules.solitaire import Move
 from winnable.solvers.klondike.fair.greedy import MAX_LINE, deal_out
 from winnable.solvers.klondike.fair.moves import MAX_MOVES
 from winnable.solvers.klondike.fair.planner import Planner
 from winnable.solvers.klondike.fair.state import CODE, PLACES, SLOTS, Array
-from winnable.solvers.klondike.fair.steps import send_home, take_steps
-from winnable.solvers.klondike.fair.view import Table, encode
-from winnable.solvers.klondike.fair.weights import network_for, shipped
+from winnable.solvers.klondike.fair.steps import Table, send_home, take_steps
+from winnable.solvers.klondike.fair.view import encode
 
 
-class Played(NamedTuple):
-    """A finished game. The rules took every move."""
+class Finished(NamedTuple):
+    """A whole game. The rules took every move."""
 
     moves: tuple[Move, ...]
     end: Position
     nodes: int
 
 
-def play_greedy(start: Position, rules: Rules) -> Played:
-    table = Table(start, rules)
+def play_greedy(start: Position, rules: Rules, seen: Set[Card] | None = None) -> Finished:
+    table = Table(start, rules, seen)
     line = np.empty(MAX_LINE, np.int32)
     state = encode(table.view(), rules)
     length = deal_out(state, dealt(start), np.empty(MAX_MOVES, np.int32), line)
     take_steps(table, line[:length].tolist())
-    return _finished(table, length)
-
-
-def play_fair(start: Position, rules: Rules, planner: Planner) -> Played:
-    table, before = Table(start, rules), planner.nodes
-    while True:
-        line = planner.choose(encode(table.view(), rules))
-        take_steps(table, line.moves)
-        if line.is_last:
-            return _finished(table, planner.nodes - before)
-
-
-def _finished(table: Table, nodes: int) -> Played:
     send_home(table)
-    return Played(tuple(table.moves), table.position, nodes)
+    return Finished(tuple(table.moves), table.position, length)
+
+
+class FairPolicy:
+    """The fair player in one game. Given a view, it gives its moves until a new card shows."""
+
+    def __init__(self, rules: Rules, planner: Planner) -> None:
+        self._rules, self._planner, self._done = rules, planner, False
+
+    def __call__(self, view: Position) -> list[Move]:
+        table = Table.of_view(view, self._rules)
+        if not self._done:
+            line = self._planner.choose(encode(view, self._rules))
+            take_steps(table, line.moves)
+            self._done = line.is_last
+        if self._done and not table.moves:
+            send_home(table)
+        return table.moves
 
 
 def dealt(start: Position) -> Array:
@@ -55,10 +59,3 @@ def dealt(start: Position) -> Array:
     talon = start.waste + start.stock
     codes[SLOTS : SLOTS + len(talon)] = map(CODE.__getitem__, talon)
     return np.frombuffer(codes, np.uint8)
-
-
-@functools.cache
-def warm_up() -> None:
-    """Compile the fair player's kernels, or load them from the cache."""
-    rules = Rules()
-    play_fair(deal(0), rules, Planner(shipped(network_for(rules)), effort=100))

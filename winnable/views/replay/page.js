@@ -21,7 +21,7 @@ function draw(frame) {
     byId("sprites").append(sprites.get(name));
     sprites.get(name).setAttribute("class", state);
   }
-  if (sprites.get(places[0][0]).style.transform) byId("table").getBoundingClientRect();
+  if (sprites.get(places[0]?.[0])?.style.transform) byId("table").getBoundingClientRect();
   for (const [name, x, y] of places) sprites.get(name).style.transform = `translate(${x}px,${y}px)`;
   frame.captions.forEach((text, index) => (captions[index].textContent = text));
   byId("trail").setAttribute("points", frame.trail.join(" "));

@@ -1,24 +1,16 @@
 """The page. The rules place every card and piece here; its script only shows those places."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from winnable.games.protocol import Deal, Result
-from winnable.views.replay.board import checkers_scene
-from winnable.views.replay.cards import hopscotch_scene, klondike_scene
-from winnable.views.replay.scene import Frame, Scene
-
-SCENES: dict[str, Callable[[Any, Sequence[Any], Any], Scene]] = {
-    "klondike": klondike_scene,
-    "hopscotch": hopscotch_scene,
-    "checkers": checkers_scene,
-}
+from winnable.core.game import Deal, Result
+from winnable.core.scene import Frame, Scene
 
 
-class Line(NamedTuple):
+class Tab(NamedTuple):
     """A line that the page offers. Its first `played` moves are the user's own."""
 
     name: str
@@ -33,8 +25,8 @@ class Line(NamedTuple):
 
 def replay_page(subject: Result | Deal[Any, Any, Any]) -> str:
     """One self-contained HTML page that replays a deal's moves and those that a result found."""
-    deal = subject if isinstance(subject, Deal) else subject.deal
-    lines = _lines(deal, subject)
+    deal, result = (subject, None) if isinstance(subject, Deal) else (subject.deal, subject)
+    lines = _lines(deal, result)
     frames = [frame for line in lines for frame in line.scene.frames]
     templates = Environment(
         loader=PackageLoader("winnable.views.replay", ""),
@@ -47,7 +39,7 @@ def replay_page(subject: Result | Deal[Any, Any, Any]) -> str:
     return templates.get_template("page.html.jinja").render(
         title=deal.title,
         rules=deal.game.describe(deal.rules),
-        summary=_summary(deal, subject),
+        summary=result.summary if result else "",
         lines=lines,
         scene=lines[0].scene,
         names=sorted({place.name for frame in frames for place in frame.places}),
@@ -58,26 +50,16 @@ def replay_page(subject: Result | Deal[Any, Any, Any]) -> str:
     )
 
 
-def _lines(deal: Deal[Any, Any, Any], subject: object) -> list[Line]:
-    """A review adds `notes` on the moves played, and an `alternative` after `branch` of them."""
+def _lines(deal: Deal[Any, Any, Any], result: Result | None) -> list[Tab]:
+    notes, found = (result.notes, result.line) if result else ((), ())
 
-    def line(name: str, played: int, found: Sequence[Any], opens_at: int) -> Line:
-        scene = SCENES[deal.game.name](deal.start, (*deal.played[:played], *found), deal.rules)
-        return Line(name, scene, played, notes[:played], opens_at)
+    def line(name: str, played: int, found: Sequence[Any], opens_at: int) -> Tab:
+        scene = deal.game.scene(deal.start, (*deal.played[:played], *found), deal.rules)
+        return Tab(name, scene, played, notes[:played], opens_at)
 
-    notes, found = getattr(subject, "notes", ()), getattr(subject, "line", ())
-    alternative, branch = getattr(subject, "alternative", ()), getattr(subject, "branch", 0)
-    if not alternative:
+    if not (result and result.alternative):
         return [line("Moves", len(deal.played), found, len(deal.played) if found else 0)]
     return [
-        line("As played", len(deal.played), found, branch + 1),
-        line("Winning line", branch, alternative, branch + 1),
+        line("As played", len(deal.played), found, result.branch + 1),
+        line("Winning line", result.branch, result.alternative, result.branch + 1),
     ]
-
-
-def _summary(deal: Deal[Any, Any, Any], subject: object) -> str:
-    """A result's `summary`, or else the paragraph that its text has beneath the table."""
-    if summary := getattr(subject, "summary", ""):
-        return str(summary)
-    text, table = str(subject), str(deal)
-    return text.removeprefix(table).strip().split("\n\n")[0] if text.startswith(table) else ""

@@ -1,1 +1,0 @@
-"""Checkers in the Python API: positions, analysis, reviews, matches and tools."""

@@ -1,0 +1,1 @@
+"""What card games share: reading deals and moves, unseen cards, and drawing a table."""

@@ -1,0 +1,221 @@
+"""What the card games' adapters share. A position is a named tuple of piles."""
+
+import dataclasses
+from abc import abstractmethod
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any, Protocol, TypeVar
+
+from winnable.core.cards import unseen
+from winnable.core.cards.documents import DealReader
+from winnable.core.cards.moves import MoveFormat, check_count
+from winnable.core.cards.scene import Layout, card_scene
+from winnable.core.files import contents
+from winnable.core.game import D, Deal, R
+from winnable.core.scene import Scene
+from winnable.core.solitaire.game import Solitaire
+from winnable.rules.cards import DECK, UNKNOWN, Card, Pile
+from winnable.rules.errors import IllegalMoveError, InputError
+from winnable.rules.solitaire import STOCK, WASTE, CardMove, line_length
+
+Seen = frozenset[Card]  # the cards of the stock and waste that have been shown
+
+
+class Piles(Protocol):
+    @property
+    def stock(self) -> Pile: ...
+    @property
+    def waste(self) -> Pile: ...
+    @property
+    def score(self) -> int: ...
+    @property
+    def is_won(self) -> bool: ...
+    def cards(self) -> Iterator[Card]: ...
+
+
+P = TypeVar("P", bound=Piles)
+
+
+class CardGame(Solitaire[R, P, Any]):
+    @abstractmethod
+    def reader(self, rules: R) -> DealReader[P, R]: ...
+
+    @abstractmethod
+    def notation(self, rules: R) -> MoveFormat[P, R]: ...
+
+    @abstractmethod
+    def layout(self, position: P, rules: R) -> Layout:
+        """Where each pile lies on the table."""
+
+    @abstractmethod
+    def shown(self, before: P, move: CardMove, after: P, rules: R) -> Pile:
+        """The cards that a move turns face up or uncovers on the waste, in that order."""
+
+    @abstractmethod
+    def targets(self, rules: R) -> Sequence[str]:
+        """Every pile that a card can be played to."""
+
+    @abstractmethod
+    def is_untouched(self, position: P) -> bool:
+        """Whether this is a deal as it was dealt, or could be."""
+
+    def deck(self, rules: R) -> Pile:
+        return DECK
+
+    def actions(self, rules: R) -> Sequence[Hashable]:
+        """Every value that `action` can take."""
+        turns = [(None, WASTE), (None, STOCK)]
+        return turns + [(card, target) for card in DECK for target in self.targets(rules)]
+
+    def action(self, move: Any, rules: R) -> Hashable:
+        """What tells a move from the others of any position."""
+        return move.card, move.target
+
+    def is_won(self, position: P, rules: R) -> bool:
+        return position.is_won
+
+    def score(self, position: P, rules: R) -> int:
+        return position.score
+
+    def line_length(self, moves: Sequence[CardMove]) -> int:
+        return line_length(moves)
+
+    def known(self, position: P) -> P:
+        if count := sum(card == UNKNOWN for card in position.cards()):
+            raise InputError(
+                f"the deal has {count} unknown card{'s' * (count > 1)} (?? or ##), and this needs "
+                "every card; `winnable hint` works from the cards that can be seen"
+            )
+        return position
+
+    def check_position(self, position: P, rules: R) -> None:
+        self.reader(rules).check(position, rules)
+
+    # What has been seen
+
+    def seen_at(self, position: P, rules: R) -> Seen:
+        return frozenset(position.waste) - {UNKNOWN}
+
+    def remember(self, seen: Seen, before: P, move: CardMove, after: P, rules: R) -> Seen:
+        if before.waste == after.waste:
+            return seen
+        return seen.union(self.shown(before, move, after, rules))
+
+    def seen_list(self, position: P, seen: Seen, rules: R) -> list[Card] | None:
+        """The `seen` that is written with a position, or None if it goes without saying."""
+        talon = [card for card in position.waste + position.stock if card != UNKNOWN]
+        listed = [card for card in talon if card in seen]
+        if not self.is_untouched(position) or listed or (talon and UNKNOWN in position.cards()):
+            return listed
+        return None
+
+    def deal_json(self, position: P, seen: Seen, rules: R) -> dict[str, Any]:
+        listed = self.seen_list(position, seen, rules)
+        return self.position_json(position, rules) | ({} if listed is None else {"seen": listed})
+
+    def caveat(self, deal: Deal[R, P, Any]) -> str:
+        if deal.seen_before is not None or self.is_untouched(deal.start):
+            return ""
+        if not (
+            hidden := sum(c not in deal.seen for c in deal.position.waste + deal.position.stock)
+        ):
+            return ""
+        return (
+            f"the deal names every card, so {hidden} of the stock and waste were taken as not yet "
+            "seen; list those that you have seen as `seen`"
+        )
+
+    # Reading
+
+    def read_deal(self, source: Any, options: Mapping[str, Any]) -> Deal[R, P, Any]:
+        rules = self.rules(**options)
+        if hasattr(source, "cards"):
+            source = self.position_json(source, rules)
+        position, listed = self.reader(rules).read_entry(contents(source), rules)
+        if listed is None and UNKNOWN in position.cards():  # a player's own record
+            listed = position.waste + position.stock
+        seen = None if listed is None else self.seen_at(position, rules).union(listed) - {UNKNOWN}
+        return Deal(self, rules, position, position, seen_before=seen)
+
+    def read_deals(self, text: str, rules: R) -> Sequence[P]:
+        return list(map(self.known, self.reader(rules).read_deals(text, rules)))
+
+    def read_moves(self, deal: D, source: Any) -> D:
+        """Unknown cards that the moves name are written into the deal, from its start."""
+        rules, moves = deal.rules, list[CardMove]()
+        start, position = deal.start, deal.position
+        if has_unknown := UNKNOWN in position.cards():
+            start = position = unseen.marked(start)
+            for move in deal.played:
+                position = self.play(position, move, rules)
+        unnamed: Pile = ()
+        for step, names in self.notation(rules).steps(source):
+            try:
+                shown: Pile = ()
+                for move in step(position):
+                    if unnamed and STOCK not in (move.source, move.target):
+                        raise _ask_for(unnamed, len(moves))
+                    before, position = position, self.play(position, move, rules)
+                    moves.append(move)
+                    shown = self.shown(before, move, position, rules)
+                    unnamed = tuple(card for card in shown[-1:] if card == UNKNOWN)
+            except IllegalMoveError as error:
+                raise IllegalMoveError(error.reason, len(moves) + 1) from None
+            check_count(len(moves))
+            if names:
+                for blank, name in self._naming(position, shown, names, rules, len(moves)):
+                    start, before = (unseen.named(old, blank, name) for old in (start, before))
+                    unnamed = tuple(card for card in unnamed if card is not blank)
+                if has_unknown:  # knowing a card may set more off, such as a whole suit lifting
+                    position = self.play(before, moves[-1], rules)
+                    shown = self.shown(before, moves[-1], position, rules)
+            if UNKNOWN in shown and moves[-1].target != WASTE:
+                raise _ask_for(tuple(card for card in shown if card == UNKNOWN), len(moves))
+        if unnamed:
+            raise _ask_for(unnamed, len(moves))
+        if has_unknown:
+            deal = dataclasses.replace(deal, start=unseen.unmarked(start)).rewound(len(deal.played))
+        return deal.after(moves)
+
+    def _naming(
+        self, position: P, shown: Pile, names: Pile, rules: R, number: int
+    ) -> Iterator[tuple[Card, Card]]:
+        """Each unknown card among those shown, and its name. A bare rank takes a free suit."""
+        try:
+            pairs = unseen.paired(shown, names)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(error.reason, number) from None
+        free = unseen.missing(self.deck(rules), position.cards()) if pairs else []
+        for blank, name in pairs:
+            if not (card := next((card for card in free if card.startswith(name)), None)):
+                raise InputError(f"move {number} cannot turn up {name}, which lies elsewhere")
+            free.remove(card)
+            yield blank, card
+
+    # Writing
+
+    def move_texts(self, start: P, moves: Sequence[Any], rules: R) -> list[str]:
+        return self.notation(rules).move_texts(start, moves, rules)
+
+    def steps(self, start: P, moves: Sequence[CardMove], rules: R) -> list[str]:
+        texts = self.move_texts(start, moves, rules)
+        steps = []
+        for piles, run in groupby(zip(moves, texts, strict=True), lambda pair: pair[0][:2]):
+            words = [text.removesuffix(f", turning up {UNKNOWN}") for _, text in run]
+            if piles == (STOCK, WASTE) and len(words) > 1:
+                words = [words[-1].replace("draw", f"draw {len(words)} times", 1)]
+            steps += words
+        return steps
+
+    def scene(self, start: P, moves: Sequence[CardMove], rules: R) -> Scene:
+        layouts = [self.layout(start, rules)]
+        position = start
+        for move in moves:
+            position = self.play(position, move, rules)
+            layouts.append(self.layout(position, rules))
+        return card_scene(layouts, self.move_texts(start, moves, rules))
+
+
+def _ask_for(unknown: Pile, number: int) -> InputError:
+    cards, example = ("an unknown card", "6S") if len(unknown) == 1 else ("unknown cards", "6S 9C")
+    return InputError(f"move {number} turns up {cards}: say which, as in `, turning up {example}`")

@@ -1,0 +1,1 @@
+"""What games for one player share: solving, results and reviews."""

@@ -1,0 +1,141 @@
+"""A game for one player. Given its rules, everything else has a default."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from winnable.core.advice import plain
+from winnable.core.files import contents
+from winnable.core.game import D, Deal, Game, M, P, R
+from winnable.core.options import DEAL, MOVES, NUMBERING, SEED, Option, truth
+from winnable.core.players import PROVED, PlayDeal, Played, Player
+from winnable.core.solitaire.result import SolitaireResult
+from winnable.core.solitaire.review import Review, review_line
+from winnable.core.solitaire.search import search_all
+from winnable.core.text import json_values, quoted, tidy
+from winnable.rules.errors import IllegalMoveError, InputError
+from winnable.rules.numberings import parse_number
+from winnable.solvers.core.budget import Budget, Solution
+
+SHORTEST = Option("shortest", "Keep shortening the line while the budget lasts.", truth)
+BEST_SCORE = Option("best_score", "Find the highest score of a lost deal.", truth)
+
+
+def solved(solution: Solution) -> Played:
+    """A solver's answer as a player's."""
+    return Played(solution.verdict, solution.moves, solution.nodes, solution.best_score)
+
+
+class Solitaire(Game[R, P, M]):
+    """A game for one. A subclass needs `name`, `start`, `legal_moves`, `play` and `is_won`.
+
+    Positions must be hashable, and each of a position's moves must have its own `str`.
+    """
+
+    position_options = (SEED, NUMBERING, DEAL, MOVES)
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        def prepare(rules: R, budget: Budget) -> PlayDeal:
+            return lambda start: solved(self.search(start.position, rules, budget))
+
+        return (Player("solver", "all cards known", prepare, (), PROVED),)
+
+    def rules(self, **options: Any) -> R:
+        """By default, the rule options that were given, as pairs of a name and a value."""
+        pairs: Any = tuple(sorted(options.items()))
+        return pairs  # type: ignore[no-any-return]
+
+    def rules_json(self, rules: Any) -> dict[str, Any]:
+        return dict(rules)
+
+    def describe(self, rules: R) -> str:
+        stated = self.rules_json(rules).items()
+        return ", ".join(f"{name} {value}" for name, value in stated) or "the usual rules"
+
+    def position_json(self, position: P, rules: R) -> dict[str, Any]:
+        return {"game": self.name, "position": json.loads(json.dumps(position, default=str))}
+
+    def search(self, position: P, rules: R, budget: Budget, **options: Any) -> Solution:
+        """Solve a position, as its `solve_options` ask."""
+        return search_all(self, position, rules, budget)
+
+    def deal_number(self, written: Any, numbering: str) -> int:
+        return parse_number(written, numbering)
+
+    def read_deal(self, source: Any, options: Mapping[str, Any]) -> Deal[R, P, M]:
+        """The deal in a file or a JSON object, under the rule options that were given."""
+        raise InputError(f"{self.name} has no file format; name a deal with --seed")
+
+    def read_moves(self, deal: D, source: Any) -> D:
+        """The deal after moves given as a list, as a result's JSON, or as text, one to a line."""
+        if isinstance(source, str):
+            lines = (re.sub(r"^\s*\d+\.\s", "", line).strip() for line in tidy(source).split("\n"))
+            source = (json_values(tidy(source)) or [list(filter(None, lines))])[0]
+        moves = source.get("moves") if isinstance(source, Mapping) else source
+        if not isinstance(moves, Sequence):
+            raise InputError(f"the moves must be a list, not {quoted(moves)}")
+        for number, written in enumerate(moves, 1):
+            legal = (
+                move for move in deal.legal_moves() if written in (move, str(move), plain(move))
+            )
+            if not (matching := list(legal)):
+                raise IllegalMoveError(f"{quoted(written)} is not among the legal moves", number)
+            deal = deal.after(matching[:1])
+        return deal
+
+    def play_written(self, deal: D, move: Any) -> D:
+        try:
+            return self.read_moves(deal, [move])
+        except IllegalMoveError as error:
+            raise IllegalMoveError(error.reason) from None
+
+    def set_up(self, **options: Any) -> Deal[R, P, M]:
+        named = (SEED, NUMBERING, DEAL, MOVES)
+        seed, numbering, source, moves = (options.pop(option.name, None) for option in named)
+        if (seed is None) == (source is None):
+            self.rules(**options)
+            raise InputError("name the deal with either --seed or --deal")
+        if source == moves == "-":
+            raise InputError("only one of --deal and --moves can come from standard input")
+        if seed is not None:
+            rules, numbering = self.rules(**options), numbering or "native"
+            seed = self.deal_number(seed, numbering)
+            start = self.start(seed, numbering, rules)
+            name = f"seed {seed}" if numbering == "native" else f"{numbering} deal {seed}"
+            deal: Deal[R, P, M] = Deal(self, rules, start, start, (), name, seed=seed)
+        elif numbering is not None:
+            raise InputError("--numbering goes with --seed, not with --deal")
+        elif isinstance(source, Deal):
+            rules = self.rules(**options)
+            deal = source if moves is None and rules == source.rules else source.restarted(rules)
+            self.check_position(deal.position, rules)
+        else:
+            deal = self.read_deal(source, options)
+        return deal if moves is None else self.read_moves(deal, contents(moves))
+
+    def check_position(self, position: P, rules: R) -> None:
+        """Refuse a position that cannot arise under these rules."""
+
+    def solve(self, deal: Deal[R, P, M], budget: Budget, **options: Any) -> SolitaireResult:
+        found = self.search(self.known(deal.position), deal.rules, budget, **options)
+        score = found.best_score
+        return SolitaireResult(
+            deal,
+            found.verdict,
+            found.moves,
+            found.nodes,
+            found.seconds,
+            best_score=score,
+            payout=None if score is None else self.payout(score, deal.rules),
+            shortest=bool(options.get(SHORTEST.name)),
+            proved=found.proved,
+            budget=budget,
+        )
+
+    def review(self, deal: Deal[R, P, M], budget: Budget, **options: Any) -> Review:
+        if not deal.played:
+            raise InputError("there are no moves to review: give them with --moves")
+        self.known(deal.start)
+        return review_line(deal, lambda position: self.search(position, deal.rules, budget))

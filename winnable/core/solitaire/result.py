@@ -1,0 +1,89 @@
+"""What `solve` says about a game for one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from winnable.core.advice import plain
+from winnable.core.game import Deal, Result
+from winnable.core.terminal import fancy_cards, paint
+from winnable.solvers.core.budget import Budget, Verdict
+
+OUT_OF_BUDGET = 3  # the exit status of an unknown verdict
+
+
+@dataclass(frozen=True)
+class SolitaireResult(Result):
+    """The answer for one deal. `moves` is the winning or best-scoring line, replayed by the rules.
+
+    `proved` says whether a best score or shortest line that was asked for is exact.
+    """
+
+    deal: Deal[Any, Any, Any] = field(repr=False)
+    verdict: Verdict
+    moves: tuple[Any, ...] = field(repr=False)
+    nodes: int
+    seconds: float
+    best_score: int | None = None
+    payout: int | None = None
+    shortest: bool = field(default=False, repr=False)  # whether the shortest line was asked for
+    proved: bool | None = None
+    budget: Budget = field(default=Budget(), repr=False)
+
+    @property
+    def rules(self) -> Any:
+        return self.deal.rules
+
+    @property
+    def line(self) -> Sequence[Any]:
+        return self.moves
+
+    @property
+    def length(self) -> int:
+        """Card moves and draws; redeals do not count."""
+        return self.deal.game.line_length(self.moves)
+
+    @property
+    def exit_status(self) -> int:
+        return OUT_OF_BUDGET if self.verdict == "unknown" else 0
+
+    def to_json(self) -> dict[str, Any]:
+        extras = {"best_score": self.best_score, "payout": self.payout, "proved": self.proved}
+        return {
+            "game": self.deal.game.name,
+            "rules": self.deal.game.rules_json(self.rules),
+            "verdict": self.verdict,
+            "moves": list(map(plain, self.moves)),
+            "length": self.length,
+            "nodes": self.nodes,
+            "seconds": round(self.seconds, 6),
+        } | {name: value for name, value in extras.items() if value is not None}
+
+    def text(self, fancy: bool = False) -> str:
+        game = self.deal.game
+        lines = [self.deal.text(fancy), "", self._headline(fancy)]
+        if self.best_score is not None and self.verdict != "winnable":
+            money = "" if self.payout is None else f", paying {_dollars(self.payout)}"
+            proof = "proved the best" if self.proved else "not proved the best"
+            lines.append(f"Best score: {self.best_score}{money} ({proof}).")
+        if self.verdict == "unwinnable" and (advice := game.nearby_wins(self.deal, self.budget)):
+            lines.append(advice)
+        if self.moves:
+            moves = "\n".join(game.move_lines(self.deal.position, self.moves, self.rules))
+            lines += ["", fancy_cards(moves) if fancy else moves]
+        return "\n".join(lines)
+
+    def _headline(self, fancy: bool) -> str:
+        effort = f"({self.nodes:,} nodes, {self.seconds:.2f} s)"
+        if self.verdict == "unwinnable":
+            return f"{paint('Unwinnable', 'red', fancy)}: no line of play wins {effort}."
+        if self.verdict == "unknown":
+            advice = "Raise --max-nodes, --time-limit or --memory."
+            return f"{paint('Unknown', 'yellow', fancy)}: the budget ran out {effort}. {advice}"
+        proof = ", proved the fewest" if self.proved else ", not proved the fewest"
+        moves = f"{self.length} move{'s' * (self.length != 1)}{proof * self.shortest}"
+        return f"{paint('Winnable', 'green', fancy)} in {moves} {effort}."
+
+
+def _dollars(amount: int) -> str:
+    return f"{'-' * (amount < 0)}${abs(amount)}"

@@ -1,0 +1,1 @@
+"""Checkers: its adapter, formats, drawing, review, matches and own commands."""

@@ -1,0 +1,131 @@
+"""The commands that only checkers has."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from winnable.core.console import (
+    ILLEGAL_MOVE,
+    announce_compiling,
+    echo_json,
+    flags,
+    json_flag,
+    output_file,
+)
+from winnable.core.files import writable
+from winnable.core.options import Option, count, sort_options, whole
+from winnable.games.checkers import matches, tools
+from winnable.games.checkers.formats.pdn import read_pdn
+from winnable.games.checkers.formats.records import write_pdn
+from winnable.games.checkers.options import FEN, GAMES, JOBS, VARIANT
+
+_GAME = click.option("--game", type=click.Choice(["checkers"]), expose_value=False, hidden=True)
+
+_PERFT = (Option("depth", "Plies to count.  [default: 8]", whole, "N"), VARIANT, FEN)
+_ENDGAMES = (VARIANT, Option("pieces", "The most pieces, 2 to 5.  [default: 4]", whole, "N"))
+_FIT = (
+    VARIANT,
+    Option("games", f"Games to play.  [default: {tools.FIT_GAMES}]", count, "N"),
+    Option("max_nodes", f"Nodes for a move, roughly.  [default: {tools.FIT_NODES}]", count, "N"),
+    Option("seed", "Of the random openings.  [default: 1]", whole, "N"),
+    Option("weights", "The evaluation to start from.  [default: material]", metavar="FILE"),
+)
+
+
+def _show(result: Any, as_json: bool) -> None:
+    if as_json:
+        echo_json(result.to_json())
+    else:
+        click.echo(result)
+
+
+@click.command()
+@_GAME
+@flags(*_PERFT)
+@json_flag
+def perft(as_json: bool, **options: Any) -> None:
+    """Count the checkers move sequences of each length."""
+    (given,) = sort_options(options, "perft", _PERFT)
+    announce_compiling()
+    counts = tools.perft_counts(given.get("depth", 8), given.get("variant"), given.get("fen"))
+    if as_json:
+        echo_json({"counts": list(counts)})
+    else:
+        for depth, leaves in enumerate(counts, 1):
+            click.echo(f"{depth:2} {leaves:>17,}")
+
+
+@click.command()
+@_GAME
+@flags(*_ENDGAMES)
+@json_flag
+def endgames(as_json: bool, **options: Any) -> None:
+    """Build checkers endgame tables, and count their results."""
+    (given,) = sort_options(options, "endgames", _ENDGAMES)
+    announce_compiling()
+    _show(tools.endgames(**given), as_json)
+
+
+@click.command()
+@_GAME
+@click.option("--a", "-a", metavar="SETTINGS", help='Side A, such as "depth=8 tables=0".')
+@click.option("--b", "-b", metavar="SETTINGS", help="Side B.")
+@flags(VARIANT, GAMES, JOBS, *matches.SETTINGS)
+@output_file("--pdn", "Save the games.")
+@json_flag
+def match(as_json: bool, **options: Any) -> None:
+    """Play two settings of the checkers engine against each other.
+
+    Each three-move opening is played with both colours. A side's settings are depth, max-nodes,
+    time-limit, memory, weights and tables; given as flags, they apply to both sides. A side with
+    no limit searches 20,000 nodes a move.
+    """
+    announce_compiling()
+    _show(matches.match(**options), as_json)
+
+
+@click.command()
+@_GAME
+@click.argument("out", metavar="FILE")
+@flags(*_FIT)
+def fit(out: str, **options: Any) -> None:
+    """Fit a checkers evaluation to self-play, and save it in FILE."""
+    (given,) = sort_options(options, "fit", _FIT)
+    announce_compiling()
+    path = tools.fit(out, **given)
+    click.echo(f"Saved {path}. Use it with --weights.")
+
+
+@click.command()
+@click.argument("file")
+@flags(Option("variant", "For games with no GameType tag.", choices=VARIANT.choices))
+@output_file("--out", "Write the games that load as PDN 3.0.")
+@json_flag
+def pdn(file: str, variant: str | None, out: Path | None, as_json: bool) -> int:
+    """List and check the checkers games of a PDN file.
+
+    Exits with 1 if a game does not load.
+    """
+    if out is not None:
+        writable(out, Path(file) if Path(file).exists() else None)
+    read = read_pdn(file, variant)
+    notes = [note for game in read for note in game.notes]
+    if out is not None:
+        out.write_text(write_pdn(read), encoding="utf-8")
+    if as_json:
+        games = [
+            {"number": game.number, "variant": game.variant.name, "tags": dict(game.tags)}
+            | {"result": game.result, "plies": len(game.plies)}
+            for game in read
+        ]
+        fits = [other.name for other in read.also_fits]
+        echo_json({"games": games, "also_fits": fits, "notes": notes, "errors": read.errors})
+    else:
+        for game in read:
+            facts = f"{game.variant.name:9} {len(game.plies):3} plies  {game.result:7}"
+            click.echo(f"{game.number:4}  {facts}  {game.title}".rstrip())
+        for line in (*notes, *read.errors):
+            click.echo(line[0].upper() + line[1:])
+        click.echo(f"Loaded {len(read.games):,} of {len(read):,}.")
+    return ILLEGAL_MOVE if read.errors else 0

@@ -1,0 +1,1 @@
+"""Hopscotch: its adapter, formats, drawing, players and hints."""

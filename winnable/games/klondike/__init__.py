@@ -1,0 +1,1 @@
+"""Klondike: its adapter, formats, drawing, players and hints."""

@@ -1,0 +1,113 @@
+"""From what a caller gave to a game, its rule options and its player."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from winnable.core.game import AnyGame, Deal, View
+from winnable.core.options import RULE, flag_of, given, settings_in
+from winnable.core.play import strategy_player
+from winnable.core.players import Player
+from winnable.core.shipping import Shipped, import_function
+from winnable.core.text import quoted
+from winnable.games.registry import find_game, game_taking
+from winnable.rules.errors import InputError
+
+
+def resolve(subject: Any, options: Mapping[str, Any]) -> tuple[AnyGame, dict[str, Any]]:
+    """The game meant, and the options with every rule as a keyword of its own.
+
+    `subject` is a game's name, a deal, a view or None. A deal brings its game and its rules, and
+    the rule options that were given override those.
+    """
+    values = given(options)
+    if isinstance(subject, Deal | View):
+        if "deal" in values:
+            raise InputError("the deal was given twice")
+        subject, values["deal"] = None, subject
+    source = values.get("deal")
+    items = source if isinstance(source, list | tuple) else [source]
+    carriers = [item for item in items if isinstance(item, Deal | View)]
+    if not carriers:
+        game = game_taking(values) if subject is None else find_game(subject)
+        return game, spelt_out(game, values)
+
+    game = carriers[0].game if subject is None else find_game(subject)
+    for carrier in carriers:
+        if carrier.game.name != game.name:
+            raise InputError(f"this is a deal of {carrier.game.name}, not of {game.name}")
+    values = spelt_out(game, values)
+    own = {o.name: values.pop(o.name) for o in game.rule_options if o.name in values}
+    first, *others = (
+        game.overridden(game.rule_keywords(rules), own)
+        for rules in dict.fromkeys(carrier.rules for carrier in carriers)
+    )
+    if any(other != first for other in others):
+        raise InputError("these deals have different rules; name the rules to play them under")
+    if isinstance(source, View):
+        position = source.position
+        values["deal"] = Deal(game, source.rules, position, position, seen_before=source.seen)
+    return game, values | first
+
+
+def spelt_out(game: AnyGame, options: Mapping[str, Any]) -> dict[str, Any]:
+    """`options` with `rule`, and any whole object given as `rules`, turned into keywords."""
+    values = given(options)
+    changes = _checked(game, _changes(values.pop(RULE.name, {})))
+    if twice := changes.keys() & values.keys():
+        raise InputError(f"the rule {flag_of(min(twice))[2:]} was given twice")
+    whole = values.get("rules")
+    if is_one_value(whole) and not isinstance(whole, str | os.PathLike | None):
+        values = _checked(game, game.rule_keywords(values.pop("rules"))) | values
+    return values | changes
+
+
+def is_one_value(value: Any) -> bool:
+    """False for a list of values to compare. Rules may themselves be a tuple."""
+    if isinstance(value, tuple):
+        return hasattr(value, "_fields") or all(type(item) is tuple for item in value)
+    return isinstance(value, str | Mapping) or not hasattr(value, "__iter__")
+
+
+def _changes(written: Any) -> Mapping[str, Any]:
+    if isinstance(written, Mapping):
+        return {str(key).replace("-", "_"): value for key, value in written.items()}
+    items = [written] if isinstance(written, str) else written
+    if not isinstance(items, Sequence) or not all(isinstance(item, str) for item in items):
+        raise InputError(f"--rule takes KEY=VALUE, or a dict, not {quoted(written)}")
+    for item in items:
+        settings_in(item, "--rule", "draw=3")
+    return settings_in(" ".join(items), "--rule", "draw=3") if items else {}
+
+
+def _checked(game: AnyGame, rules: Mapping[str, Any]) -> dict[str, Any]:
+    names = [option.name for option in game.rule_options]
+    for name, value in rules.items():
+        if name not in names:
+            known = ", ".join(flag_of(name)[2:] for name in names if name != "rules") or "none"
+            raise InputError(f"{game.name} has no rule called {quoted(name)}; its rules: {known}")
+        if value is None:
+            raise InputError(f"the rule {flag_of(name)[2:]} needs a value")
+    return dict(rules)
+
+
+def as_strategy(player: Any) -> Shipped | None:
+    """The user's own player, if `player` is a function or names one as `module:function`."""
+    if isinstance(player, str) and ":" in player:
+        player = import_function(player)
+    return (
+        player if isinstance(player, Shipped) else Shipped.of(player) if callable(player) else None
+    )
+
+
+def find_player(game: AnyGame, name: str | Shipped | None) -> Player:
+    """The player of this name, or the game's default one. Nothing is imported."""
+    if isinstance(name, Shipped):
+        return strategy_player(game, name)
+    for player in game.players:
+        if name is None or player.name == str(name).strip().lower():
+            return player
+    names = ", ".join(player.name for player in game.players)
+    raise InputError(
+        f"{game.name} has no player called {name!r}; choose from {names}, or give module:function"
+    )
