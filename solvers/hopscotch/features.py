@@ -21,8 +21,8 @@ from winnable.solvers.hopscotch.plans import (
     CHAIN_SLOTS,
     OPEN,
     PILE,
-    RANK_SLOTS,
     RESERVES,
+    SAME_RANK,
     SLOT_RANK,
     SLOTS,
     slots_after,
@@ -41,7 +41,8 @@ SHUT, NEEDED, KEY = 4, 8, 12  # where each four words of the PILES line start; K
 SCRATCH_SHAPE = (LATE + 1, 112)
 LENGTH = 111
 
-# Counts are coarsened into levels.
+# Counts are coarsened into levels. Masks such as `& 63` show the compiler that an index is not
+# negative, which saves a test at each use.
 LEVELS = 7
 LEVEL = np.searchsorted([0, 1, 2, 3, 5, 8], np.arange(64))
 LONG_LEVELS = 10
@@ -64,8 +65,10 @@ RIVALS = np.array(  # the other slots of the same rank; a slot stands in for a m
     [
         [*(o for o in range(SLOTS) if o != slot and SLOT_RANK[o] == SLOT_RANK[slot]), slot][:3]
         for slot in range(SLOTS)
-    ]
+    ],
+    np.uint8,
 )
+PILE_NUMBERS = np.arange(4)
 
 # The features' rows follow those of the later layers.
 (
@@ -126,27 +129,36 @@ def _survey_reserves(plan: Words, scratch: Words) -> None:
 
 
 @kernel(inline=True)
+def in_order(words: Words, first: int, order: Words) -> tuple[int, int, int, int]:
+    """Four words from `first`, one for each reserve, in the reserves' order and in registers."""
+    a, b, c, d = order[0] & 3, order[1] & 3, order[2] & 3, order[3] & 3
+    return words[first + a], words[first + b], words[first + c], words[first + d]
+
+
+@kernel(inline=True)
 def _describe_foundation(plan: Words, scratch: Words, foundation: int) -> None:
     order, earlier, rows = scratch[PILES], scratch[EARLIER], scratch[foundation]
     slots = plan[OPEN] & (CHAIN_SLOTS << (CHAIN * foundation))
+    piles, cards = in_order(PILE_NUMBERS, 0, order), in_order(plan, PILE, order)
+    shuts, needs = in_order(order, SHUT, order), in_order(order, NEEDED, order)
     length, place, rest = 0, 0, slots
     while rest:
         slot = trailing_zeros(rest)
         rest &= rest - 1
         waits, standing = 0, 0
         for index in range(4):
-            pile = order[index]
-            waits = waits * 8 + scratch[WAITS + pile, popcount(plan[slot] & plan[PILE + pile])]
-            standing = standing * 3 + 1 + ((order[SHUT + pile] >> slot) & 1)
-            standing -= (order[NEEDED + pile] >> slot) & 1
-        rivals = popcount(RANK_SLOTS[SLOT_RANK[slot]] & plan[OPEN])
+            wait = scratch[WAITS + (piles[index] & 3), popcount(plan[slot] & cards[index])]
+            waits = waits * 8 + (wait & 7)
+            standing = standing * 3 + 1 + ((shuts[index] >> slot) & 1)
+            standing -= (needs[index] >> slot) & 1
+        rivals = popcount(SAME_RANK[slot] & plan[OPEN])
         turn = (rivals * (rivals - 1)) >> 1
         for index in range(3):
             turn += earlier[RIVALS[slot, index]] < earlier[slot]
         shut = SHUT_COUNT[waits]
         rows[length] = _BY_STANDING + LEVEL[place] * 81 + standing
         rows[length + 1] = _BY_WAITS + WAIT_SET[waits] * 4 + TURN_KIND[turn]
-        before = _LONG_LEVEL[(earlier[slot] >> 6) - 1]
+        before = _LONG_LEVEL[((earlier[slot] >> 6) - 1) & 63]
         rows[length + 2] = _BY_TURN + (turn * 5 + shut) * LONG_LEVELS + before
         rows[length + 3] = _BY_SLOT + slot * 5 + shut
         length += 4
@@ -155,10 +167,10 @@ def _describe_foundation(plan: Words, scratch: Words, foundation: int) -> None:
         last = plan[63 - leading_zeros(slots)]
         for index in range(4):
             pile = order[index]
-            shut_out, cards = order[SHUT + pile] & slots, plan[PILE + pile]
+            shut_out = shuts[index] & slots
             first = plan[trailing_zeros(shut_out)] if shut_out else 0
-            soonest = scratch[WAITS + pile, popcount(first & cards)]
-            latest = scratch[WAITS + pile, popcount(last & cards)]
+            soonest = scratch[WAITS + pile, popcount(first & cards[index])]
+            latest = scratch[WAITS + pile, popcount(last & cards[index])]
             rows[length] = _BY_ROOM + (index * 13 + place) * 13 + popcount(shut_out)
             rows[length + 1] = _BY_RELIEF + (index * LEVELS + soonest) * LEVELS + latest
             length += 2

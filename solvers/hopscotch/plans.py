@@ -34,6 +34,7 @@ SLOT_RANK = np.array([rank for ranks in SEQUENCES for rank in ranks[1:]])
 RANK_SLOTS = np.array(
     [sum(1 << slot for slot in range(SLOTS) if SLOT_RANK[slot] == rank) for rank in range(14)]
 )
+SAME_RANK = RANK_SLOTS[SLOT_RANK]  # for each slot, those of its rank
 # The rank that a foundation needs, by the cards played to it; 0 once it is complete.
 NEEDS = np.array([(*ranks[1:], 0) for ranks in SEQUENCES])
 
@@ -131,3 +132,31 @@ def useful_piles(plan: Words, slot: int, may_strand: bool) -> int:
         elif may_strand or not plan[slot] & plan[PILE + pile]:
             piles |= 1 << pile
     return piles | (empty & -empty)
+
+
+@kernel(inline=True)
+def normalise(plan: Words) -> int:
+    """Forget the slots that are out of play, so that like plans have like words. Gives a hash."""
+    live = (plan[OPEN] & ~NEVER) | plan[PILE] | plan[PILE + 1] | plan[PILE + 2] | plan[PILE + 3]
+    mixed = plan[OPEN]
+    for slot in range(SLOTS):
+        plan[slot] = plan[slot] & live if (live >> slot) & 1 else plan[slot] & NEVER
+        mixed += plan[slot] * (2 * slot + 3)
+    for pile in range(4):
+        mixed += plan[PILE + pile] * ((plan[PILE + pile] >> 17) | 1)
+    return scramble(mixed) >> 32
+
+
+@kernel(inline=True)
+def are_same(one: Words, other: Words, any_order: bool) -> bool:
+    """Whether two plans are equal, perhaps but for the order of their reserves."""
+    differences = one[OPEN] ^ other[OPEN]
+    for slot in range(SLOTS):
+        differences |= one[slot] ^ other[slot]
+    for pile in range(PILE, OPEN):
+        found = one[pile] == other[pile]
+        if any_order:
+            for rival in range(PILE, OPEN):
+                found |= one[pile] == other[rival]
+        differences |= not found
+    return not differences

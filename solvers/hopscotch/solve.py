@@ -1,7 +1,8 @@
 """Deciding a Hopscotch position with the stock known, and finding its best score.
 
 Lines raise the score known to be reachable, and proofs lower the score not yet ruled out. The
-search over plans and the search over tables take turns, with four times the room in each round.
+search over plans, the search over tables and, once a narrow beam has failed, clause learning take
+turns, with four times the room in each round.
 """
 
 import functools
@@ -12,6 +13,7 @@ from winnable.rules.errors import IllegalMoveError, InputError
 from winnable.rules.hopscotch import FOUNDATIONS, STOCK_SIZE, Position, Rules
 from winnable.rules.solitaire import Move
 from winnable.solvers.core.budget import Budget, Meter, Solution, Verdict
+from winnable.solvers.hopscotch import prover
 from winnable.solvers.hopscotch.beam import BYTES_A_PLAN, MOST_WIDTH, sweep
 from winnable.solvers.hopscotch.ceiling import ceiling
 from winnable.solvers.hopscotch.exhaustive import BYTES_A_TABLE, explore
@@ -25,18 +27,23 @@ MOST_TABLES = 1 << 30
 # to the end, so a large one gets a token share.
 TABLES_IF_SMALL, TABLES_IF_LARGE = 4096, 8
 SMALL_GAME = 1 << 20  # the ways to lay the cards to come on the reserves
+NARROW = 16  # up to this width, the beam looks for a win alone
+PROVER_NODES = 128  # in a round, for each unit of the beam's width
 
 
-def solve(position: Position, rules: Rules, budget: Budget, best_score: bool = False) -> Solution:
+def solve(
+    position: Position, rules: Rules, budget: Budget, best_score: bool = False, clauses: bool = True
+) -> Solution:
     """Win `position` with a replayed line, prove it lost, or run out of budget.
 
-    With `best_score`, a game that is not won comes with the best line found.
+    With `best_score`, a game that is not won comes with the best line found. `clauses=False`
+    does without clause learning, for comparison.
     """
     hopscotch.check_position(position, rules)
     if UNKNOWN in position.stock:
         raise InputError("a position with unknown cards cannot be solved; ask for a hint instead")
     warm_up()
-    return _Search(position, rules, Meter(budget), best_score).run()
+    return _Search(position, rules, Meter(budget), best_score).run(clauses)
 
 
 @functools.cache
@@ -45,7 +52,8 @@ def warm_up() -> None:
     search = _Search(hopscotch.deal(0), Rules(), Meter(Budget()), best_score=False)
     ceiling(search.task, search.meter)
     explore(search.task, 1, search.meter)
-    search.run()
+    search.run(clauses=False)
+    prover.warm_up()
 
 
 class _Search:
@@ -55,29 +63,36 @@ class _Search:
         self.network = solver_network(self.task.ranks)
         self.line: tuple[Move, ...] = ()
         self.reached, self.possible = position.score, STOCK_SIZE
+        self._prover: prover.Prover | None = None
 
-    def run(self) -> Solution:
+    def run(self, clauses: bool) -> Solution:
         task, meter = self.task, self.meter
         if task.laid and (top := ceiling(task, meter)):
             self.possible = top.score
-        widest = min(meter.budget.table_bytes // BYTES_A_PLAN, MOST_WIDTH)
-        most = min(meter.budget.table_bytes // BYTES_A_TABLE, MOST_TABLES)
         small = (
             self.best_score and self.rules.reserves ** (len(task.cards) - task.laid) <= SMALL_GAME
         )
+        clauses &= meter.budget.table_bytes >= 2 * prover.BYTES
+        room = meter.budget.table_bytes - clauses * prover.BYTES
+        widest = min(room // BYTES_A_PLAN, MOST_WIDTH)
+        most = min(room // BYTES_A_TABLE, MOST_TABLES)
         width = 1
         while self._is_open():
             if self.possible == STOCK_SIZE:
                 self._sweep(width, STOCK_SIZE)
+            if clauses and width > NARROW:
+                self._prove(width * PROVER_NODES)
             if self.best_score and self._is_open() and self.reached + 1 < STOCK_SIZE:
                 self._sweep(width, self.reached + 1)
-            if self._is_open():
+            if (self.best_score or width > NARROW) and self._is_open():
                 tables = width * (TABLES_IF_SMALL if small else TABLES_IF_LARGE)
                 tables = most if small and width == widest else min(tables, most)
                 self._learn(explore(task, tables, meter), 0)
             if width == widest:
                 break
             width = min(width * GROWTH, widest)
+        if clauses:
+            self._prove(meter.budget.max_nodes)
         return self._solution()
 
     def _is_open(self) -> bool:
@@ -91,6 +106,11 @@ class _Search:
         )
         moves = self.task.moves(slots[0].tolist(), piles[0].tolist()) if len(slots) else ()
         self._learn(Finding(moves, complete), target)
+
+    def _prove(self, nodes: int) -> None:
+        if self.possible == STOCK_SIZE and self._is_open():
+            self._prover = self._prover or prover.Prover(self.task)
+            self._learn(self._prover.search(nodes, self.meter), STOCK_SIZE)
 
     def _learn(self, finding: Finding, target: int) -> None:
         """Take in what a search for lines that score `target` or more has found."""

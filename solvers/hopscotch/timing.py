@@ -21,6 +21,7 @@ from winnable.solvers.hopscotch.features import (
     LEVEL,
     LEVELS,
     LONG_LEVELS,
+    PILE_NUMBERS,
     PILES,
     RIVALS,
     SHUT_COUNT,
@@ -28,6 +29,7 @@ from winnable.solvers.hopscotch.features import (
     WAIT_SET,
     WAIT_SETS,
     WAITS,
+    in_order,
 )
 from winnable.solvers.hopscotch.plans import (
     ALL_SLOTS,
@@ -36,6 +38,7 @@ from winnable.solvers.hopscotch.plans import (
     PILE,
     RANK_SLOTS,
     RESERVES,
+    SAME_RANK,
     SLOT_RANK,
     SLOTS,
     SPARE,
@@ -80,8 +83,8 @@ def describe_timing(plan: Words, timetable: Words, scratch: Words) -> None:
     while rest:
         slot = trailing_zeros(rest)
         rest &= rest - 1
-        turns = timetable[SLOT_RANK[slot]] >> now
-        rivals = popcount(RANK_SLOTS[SLOT_RANK[slot]] & open_slots)
+        turns = timetable[SLOT_RANK[slot] & 15] >> now
+        rivals = popcount(SAME_RANK[slot] & open_slots)
         place = (rivals * (rivals - 1)) >> 1
         for index in range(3):
             ahead = earlier[RIVALS[slot, index]] < earlier[slot]
@@ -104,30 +107,31 @@ def describe_timing(plan: Words, timetable: Words, scratch: Words) -> None:
             scratch[WAITS + pile, popcount(needs & cards)] = needs
 
     # 3. The rows.
-    order = scratch[PILES]
+    piles, laid = in_order(PILE_NUMBERS, 0, scratch[PILES]), in_order(plan, PILE, scratch[PILES])
+    reserves = plan[RESERVES]
     rest = open_slots
     while rest:
         slot = trailing_zeros(rest)
         rest &= rest - 1
         arrival, kind = arrivals[slot] >> 2, arrivals[slot] & 3
-        after, waits, holds = late[arrival], 0, 0
+        after, waits, holds = late[arrival & 63], 0, 0
         for index in range(4):
-            pile = order[index]
-            needs = scratch[WAITS + pile, popcount(plan[slot] & plan[PILE + pile])]
-            wait = LEVEL[popcount(needs & after)] if pile < plan[RESERVES] else LEVELS - 1
-            waits = waits * 8 + wait
+            pile = piles[index] & 3
+            needs = scratch[WAITS + pile, popcount(plan[slot] & laid[index])]
+            wait = LEVEL[popcount(needs & after)] if pile < reserves else LEVELS - 1
+            waits = waits * 8 + (wait & 7)
             if index < 2:
                 top = scratch[WAITS + pile, 1] & after
                 delay = LEVEL[popcount(plan[slot] & after & ~top)] if top else 0
                 holds = holds * (LEVELS + 1) + (LEVELS if wait else delay)
         own = LEVEL[popcount(plan[slot] & after)]
-        turns = timetable[SLOT_RANK[slot]] >> now
+        turns = timetable[SLOT_RANK[slot] & 15] >> now
         first, last = _TIME_LEVEL[trailing_zeros(turns)], _TIME_LEVEL[63 - leading_zeros(turns)]
         rows = scratch[slot // CHAIN]
-        length = rows[LENGTH]
+        length = rows[LENGTH] & 127
         rows[length] = _BY_LATE_WAITS + WAIT_SET[waits] * LEVELS + own
         rows[length + 1] = (
-            _BY_ARRIVAL + (_TIME_LEVEL[arrival] * LEVELS + own) * 5 + SHUT_COUNT[waits]
+            _BY_ARRIVAL + (_TIME_LEVEL[arrival & 63] * LEVELS + own) * 5 + SHUT_COUNT[waits]
         )
         rows[length + 2] = _BY_SPAN + (first * LONG_LEVELS + last) * 4 + kind
         rows[length + 3] = _BY_HOLD + holds * LEVELS + own

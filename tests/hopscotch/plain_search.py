@@ -6,6 +6,8 @@ import random
 from winnable.rules import hopscotch
 from winnable.rules.cards import DECK, RANK
 from winnable.rules.hopscotch import BASES, SEQUENCES, Position, Rules
+from winnable.solvers.core.budget import Budget
+from winnable.solvers.hopscotch.solve import solve
 
 
 def best_score(position, rules):
@@ -39,3 +41,19 @@ def small_case(seed, most_to_come=(10, 6, 4, 3)):
     drawn = laid + chance.randint(0, 1)
     piles = (tuple(map(tuple, group)) for group in (foundations, reserves))
     return Position(tuple(free[drawn:]), tuple(free[laid:drawn]), *piles), rules
+
+
+@functools.cache
+def scored_cases():
+    return [(*case, best_score(*case)) for case in map(small_case, range(150))]
+
+
+def middle_game(seed, to_come):
+    """A game that the solver has played well for a while, with the rest of its stock reshuffled."""
+    rules = Rules(3 if seed % 4 == 0 else 2)
+    position = hopscotch.deal(seed)
+    for move in solve(position, rules, Budget(2000), best_score=True).moves:
+        if len(position.stock) > to_come:
+            position = hopscotch.play(position, move, rules)
+    stock = random.Random(seed).sample(position.stock, len(position.stock))
+    return position._replace(stock=tuple(stock)), rules

@@ -1,9 +1,6 @@
-import functools
-
-import numpy as np
 import pytest
 
-from tests.hopscotch.plain_search import best_score, small_case
+from tests.hopscotch.plain_search import scored_cases, small_case
 from winnable.rules import hopscotch
 from winnable.rules.hopscotch import Rules
 from winnable.solvers.core.budget import MIN_MEMORY, Budget, Meter
@@ -16,20 +13,15 @@ from winnable.solvers.hopscotch.task import task_of
 from winnable.solvers.hopscotch.view import view_of
 
 
-@functools.cache
-def cases():
-    return [(*case, best_score(*case)) for case in map(small_case, range(150))]
-
-
 def task(position, rules):
     return task_of(view_of(position, rules), position.waste + position.stock)
 
 
-def swept(position, rules, losses):
+def swept(position, rules, losses, foresight=True):
     """The score of a search over plans with room for them all, or None if it finds no plan."""
     job = task(position, rules)
     slots, piles, complete = beam.sweep(
-        job, solver_network(job.ranks), 1 << 15, losses, Meter(Budget())
+        job, solver_network(job.ranks), 1 << 15, losses, Meter(Budget()), foresight
     )
     assert complete
     if not len(slots):
@@ -38,8 +30,8 @@ def swept(position, rules, losses):
 
 
 def test_verdicts_and_best_scores_equal_an_unpruned_search():
-    assert 40 < sum(score < 48 for *_, score in cases()) < 110
-    for position, rules, score in cases():
+    assert 40 < sum(score < 48 for *_, score in scored_cases()) < 110
+    for position, rules, score in scored_cases():
         verdict = "winnable" if score == 48 else "unwinnable"
         plain, scored = (solve(position, rules, Budget(), best) for best in (False, True))
         assert (plain.verdict, scored.verdict) == (verdict, verdict)
@@ -49,7 +41,7 @@ def test_verdicts_and_best_scores_equal_an_unpruned_search():
 
 
 def test_each_search_is_right_by_itself():
-    for position, rules, score in cases():
+    for position, rules, score in scored_cases():
         found = explore(task(position, rules), 1 << 16, Meter(Budget()))
         assert found.complete
         assert hopscotch.replay(position, found.moves, rules).score == score
@@ -60,15 +52,11 @@ def test_each_search_is_right_by_itself():
         assert top >= score if position.stock or position.waste else top == score
 
 
-def test_foresight_drops_no_plan_that_wins(monkeypatch):
+def test_foresight_drops_no_plan_that_wins():
     """Positions too large for the unpruned search, against plans that foresee nothing."""
     larger = [small_case(seed, (24, 13, 8, 6)) for seed in range(200)]
     foreseen = [swept(*case, 0) for case in larger]
-    expand = beam._expand
-    monkeypatch.setattr(
-        beam, "_expand", lambda *given: expand(*given[:5], np.zeros(0, np.int64), *given[6:])
-    )
-    assert foreseen == [swept(*case, 0) for case in larger]
+    assert foreseen == [swept(*case, 0, foresight=False) for case in larger]
     assert 40 < foreseen.count(48) < 160
 
 
@@ -100,7 +88,7 @@ def test_a_spent_budget_is_unknown_and_proves_no_score(budget):
 
 
 def test_no_budget_gives_a_wrong_answer():
-    for position, rules, score in cases()[:60]:
+    for position, rules, score in scored_cases()[:60]:
         for nodes in (1, 5, 20, 80):
             found = solve(position, rules, Budget(nodes), best_score=True)
             assert found.verdict in ("unknown", "winnable" if score == 48 else "unwinnable")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from winnable.core.game import AnyGame, AnyView
 from winnable.core.options import Option, count
 from winnable.core.play import play_out
-from winnable.core.players import PROVED, PlayDeal, Played, Player, Start
+from winnable.core.players import PROVED, Outcome, PlayDeal, Played, Player, PlaySeeds, Start
 from winnable.core.solitaire.game import BEST_SCORE, solved
 from winnable.rules.errors import check_range
 from winnable.rules.hopscotch import Rules, deal
@@ -26,7 +26,14 @@ def effort_option(default: int) -> Option:
 @functools.cache
 def players_of(game: AnyGame) -> tuple[Player, ...]:
     return (
-        Player("solver", "all cards known", _prepare_solver, (BEST_SCORE,), PROVED),
+        Player(
+            "solver",
+            "all cards known",
+            _prepare_solver,
+            (BEST_SCORE,),
+            PROVED,
+            prepare_seeds=_prepare_batch,
+        ),
         Player("greedy", "greedy player", functools.partial(_prepare_greedy, game)),
         Player(
             "fair",
@@ -54,6 +61,13 @@ def _prepare_solver(rules: Rules, budget: Budget, best_score: bool = False) -> P
 
     warm_up()
     return lambda start: solved(solve(start.position, rules, budget, best_score))
+
+
+def _prepare_batch(rules: Rules, budget: Budget, best_score: bool = False) -> PlaySeeds:
+    from winnable.solvers.hopscotch.batch import HopscotchBatch
+
+    batch = HopscotchBatch(rules, budget, best_score)
+    return lambda seeds: [Outcome(*row) for row in batch(seeds)]
 
 
 def _prepare_greedy(game: AnyGame, rules: Rules, budget: Budget) -> PlayDeal:
