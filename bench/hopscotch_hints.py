@@ -21,7 +21,7 @@ from winnable.rules.solitaire import Move
 from winnable.solvers.hopscotch.advice import FREEDOM, calibrated
 from winnable.solvers.hopscotch.fair import FairPlayer
 from winnable.solvers.hopscotch.view import View
-from winnable.studies.seeds import read_seeds
+from winnable.studies.seed_lists import read_seeds
 
 EVERY = 4  # cards between estimates
 EDGES = (0, 0.05, 0.25, 0.5, 0.75, 0.9, 0.98, 1)

@@ -18,7 +18,7 @@ from winnable.games.registry import find_game
 from winnable.games.requests import find_player
 from winnable.rules.hopscotch import Rules, deal
 from winnable.solvers.core.budget import DEFAULT_NODES, Budget
-from winnable.studies.seeds import read_seeds
+from winnable.studies.seed_lists import read_seeds
 
 GAME = find_game("hopscotch")
 

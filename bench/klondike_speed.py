@@ -23,7 +23,7 @@ import numpy as np
 from winnable.rules import klondike
 from winnable.solvers.core.budget import Budget
 from winnable.solvers.klondike.solve import solve, warm_up
-from winnable.studies.seeds import read_seeds
+from winnable.studies.seed_lists import read_seeds
 
 BLOCK = 250
 RSS_UNIT = 1 if sys.platform == "darwin" else 1024

@@ -3,11 +3,14 @@
 import importlib.util
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+import winnable
 
 HERE = Path(__file__).parent
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -36,10 +39,10 @@ class Cluster:
         self.until(lambda: ready in (home / "log").read_text(), process)
         return process
 
-    def start_scheduler(self):
+    def start_scheduler(self, env=None):
         file = self.folder / "scheduler.json"
         words = ("scheduler", "--port", "0", "--scheduler-file", file)
-        process = self.start("Scheduler at", *words, env=environment())
+        process = self.start("Scheduler at", *words, env=env or environment())
         self.until(lambda: file.exists() and file.read_text().endswith("}"), process)
         self.address = json.loads(file.read_text())["address"]
         return process
@@ -84,6 +87,44 @@ def test_rows_equal_a_local_run_though_a_worker_is_killed(cluster, spawn, until,
     assert "Traceback" not in err
 
 
+def refusal(run):
+    out, err = run.communicate(timeout=120)
+    assert (run.returncode, out) == (2, "")
+    assert "Traceback" not in err
+    (line,) = (line for line in err.splitlines() if not line.startswith(("Note:", "Compiling")))
+    return line
+
+
+@needs_dask
+def test_a_worker_of_another_build_is_refused(cluster, spawn, tmp_path):
+    copy = tmp_path / "other" / "winnable"
+    shutil.copytree(Path(winnable.__file__).parent, copy, ignore=shutil.ignore_patterns("*.pyc"))
+    weights = copy / "solvers" / "hopscotch"
+    shutil.copy(weights / "player.npz", weights / "solver.npz")
+    cluster.start_scheduler()
+    cluster.start_worker(environment(copy.parent))
+    run = spawn(f"{STUDY} --scheduler {cluster.address}", env=environment())
+    assert "another build" in refusal(run)
+
+
+@needs_dask
+def test_a_scheduler_without_the_package_is_refused(cluster, spawn, tmp_path):
+    (tmp_path / "winnable.py").write_text("raise ModuleNotFoundError('no winnable')")
+    cluster.start_scheduler(environment(tmp_path))
+    run = spawn(f"{STUDY} --scheduler {cluster.address}", env=environment())
+    assert f"the scheduler at {cluster.address} cannot import" in refusal(run)
+
+
+@needs_dask
+def test_a_batch_that_kills_its_workers_ends_the_run(cluster, spawn, tmp_path):
+    (tmp_path / "fatal.py").write_text("import os\ndef play(view, moves, rng): os._exit(1)")
+    cluster.start_scheduler(environment() | {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"})
+    cluster.start_worker()
+    player = ("--player", f"{tmp_path / 'fatal.py'}:play")
+    run = spawn(f"study --deals 5 --scheduler {cluster.address}", *player, env=environment())
+    assert "killed every worker" in refusal(run)
+
+
 @needs_dask
 def test_a_worker_of_another_version_is_refused(cluster, spawn, tmp_path):
     (tmp_path / "old" / "winnable").mkdir(parents=True)
@@ -91,9 +132,7 @@ def test_a_worker_of_another_version_is_refused(cluster, spawn, tmp_path):
     cluster.start_scheduler()
     cluster.start_worker(environment(tmp_path / "old"))
     run = spawn(f"{STUDY} --scheduler {cluster.address}", env=environment())
-    out, err = run.communicate(timeout=120)
-    assert (run.returncode, out) == (2, "")
-    assert "has winnable 0.0.1" in err
+    assert "has winnable 0.0.1" in refusal(run)
 
 
 def test_only_the_flag_needs_dask(cli, monkeypatch):

@@ -63,7 +63,7 @@ def test_unknown_deals_could_go_either_way(played, draws):
 )
 def test_ways_to_name_sides(played, cli, flags, rules):
     studies = cli(f"compare --player prover --deals 1 --json {flags}").json["studies"]
-    assert [tuple(study["rules"].values()) for study in studies] == rules
+    assert [tuple(study["rules"].values())[:3] for study in studies] == rules
 
 
 def test_a_setting_goes_only_to_its_player(played):

@@ -187,3 +187,14 @@ def test_format_1_still_opens_and_extends(tmp_path):
     extended = winnable.compare(rules="standard", draw=[5, 7], deals=22, out=folder, jobs=1)
     assert_frame_equal(extended.rows[:40], stored.rows)
     assert len(pd.read_parquet(folder)) == 44
+
+
+def test_only_proofs_go_on_under_another_build(monkeypatch, tmp_path):
+    study(tmp_path / "proofs", deals=5)
+    study(tmp_path / "games", player="gambler", deals=5)
+    monkeypatch.setattr("winnable.studies.manifest.BUILD", "later")
+    with pytest.warns(UserWarning, match="begun by another build"):
+        assert study(tmp_path / "proofs", deals=9).deals == 9
+    with pytest.raises(winnable.InputError, match="played by another build"):
+        study(tmp_path / "games", player="gambler", deals=9)
+    assert winnable.load(tmp_path / "games").deals == 5

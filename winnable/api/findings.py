@@ -9,15 +9,26 @@ from winnable.studies.results import Findings, PairedFindings, Record, SideFindi
 from winnable.views import study_tables
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
 class _Shown(Findings):
-    def plot(self, file: str | os.PathLike[str] | None = None) -> "Figure":
-        """Draw the findings, and save them if given a .png, .svg or .pdf file."""
+    def plot(
+        self,
+        file: str | os.PathLike[str] | None = None,
+        *,
+        panel: str | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Figure":
+        """Draw the findings, and save them if given a .png, .svg or .pdf file.
+
+        `panel` draws only "rates", "differences", "settling", "effort", "scores" or "lengths".
+        `ax` draws that panel, by default the rates, on your own Matplotlib axes.
+        """
         from winnable.views.plots import plot_findings
 
-        return plot_findings(self, file)
+        return plot_findings(self, file, panel, ax)
 
     @spelt_keywords
     def select_seeds(self, **filters: Unpack[FilterKeywords]) -> Iterator[int]:

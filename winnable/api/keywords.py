@@ -98,7 +98,7 @@ class PlayoutKeywords(DealKeywords, PlayerKeywords, total=False):
 
 class RunKeywords(TypedDict, total=False):
     deals: Count | None
-    seeds: str | Iterable[int] | None
+    seeds: File | Iterable[int] | None
     precision: float | str | None
     deal: File | Deal[Any, Any, Any] | Sequence[Any] | None
     numbering: str | None
@@ -106,6 +106,7 @@ class RunKeywords(TypedDict, total=False):
     scheduler: str | None
     out: File | None
     csv: File | None
+    features: bool | None
     progress: bool | None
     keep_rows: bool | None
 

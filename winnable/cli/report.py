@@ -1,14 +1,17 @@
 """`winnable report` and `winnable seeds`, which read saved studies."""
 
 import itertools
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
+from winnable.cli.study import check_plot
 from winnable.core.console import echo_json, flags, json_flag, output_file, takes_standard_output
-from winnable.studies.options import FILTERS
+from winnable.rules.errors import InputError
+from winnable.studies.options import FILTERS, PANEL
 
 DEFAULT_PAGE = Path("report.html")
 
@@ -18,12 +21,21 @@ DEFAULT_PAGE = Path("report.html")
 @output_file("--html", f"Write the page here.  [default: {DEFAULT_PAGE}, if nothing else is asked]")
 @output_file("--markdown", "Write the tables as Markdown.")
 @output_file("--csv", "Write the rates and differences as CSV.")
+@output_file("--plot", "Draw one study, or several compared: .png, .svg or .pdf.")
+@flags(PANEL)
 @json_flag
-def report(folders: Sequence[str], as_json: bool, **files: Path | None) -> None:
+def report(
+    folders: Sequence[str],
+    as_json: bool,
+    plot: Path | None,
+    panel: str | None,
+    **files: Path | None,
+) -> None:
     """Make tables and plots from saved studies. A FILE of - is standard output."""
     from winnable.api import studies
 
-    if not as_json and not any(files.values()):
+    check_plot(plot, panel, *folders)
+    if not (as_json or plot or any(files.values())):
         files["html"] = DEFAULT_PAGE
     piped = takes_standard_output(as_json, *files.values())
     found = studies.report(*folders, **files)
@@ -31,7 +43,13 @@ def report(folders: Sequence[str], as_json: bool, **files: Path | None) -> None:
         echo_json({"reports": [findings.to_json() for findings in found]})
     elif not piped:
         click.echo("\n\n".join(map(str, found)))
-    for file in files.values():
+    if plot is not None:
+        if len(folders) > 1 and (
+            len(found) != len(folders) + 1 or len(found[-1].studies) != len(folders)
+        ):
+            raise InputError("--plot takes one folder, or single studies of the same deals")
+        found[-1].plot(plot, panel=panel)
+    for file in (*files.values(), plot):
         if file is not None and str(file) != "-":
             click.echo(f"Wrote {file}", err=True)
 
@@ -49,5 +67,4 @@ def seeds(folder: str, limit: int | None, as_json: bool, **filters: Any) -> None
     if as_json:
         echo_json({"seeds": list(chosen)})
     else:
-        for seed in chosen:
-            print(seed)
+        sys.stdout.writelines(map("{}\n".format, chosen))

@@ -20,7 +20,8 @@ from winnable.core.console import (
 from winnable.core.files import check_outside, plot_format
 from winnable.core.options import settings_in
 from winnable.games.registry import all_games
-from winnable.studies.options import IMPLY, SAMPLE, WHERE
+from winnable.rules.errors import InputError
+from winnable.studies.options import FEATURES, IMPLY, PANEL, SAMPLE, WHERE
 from winnable.studies.options import PLAYER as ANY_PLAYER
 
 _PLAYERS = "; ".join(
@@ -35,9 +36,10 @@ PLAYER = replace(ANY_PLAYER, help=f"{ANY_PLAYER.help} The names: {_PLAYERS}.")
 def _study_options(command: Callable[..., None]) -> Callable[..., None]:
     for decorate in (
         json_flag,
+        flag(PANEL),
         output_file("--plot", "Draw a figure: .png, .svg or .pdf."),
         output_file("--csv", "Write a row for each deal; - is standard output."),
-        flags(*SAMPLE, *WHERE),
+        flags(*SAMPLE, *WHERE, FEATURES),
     ):
         command = decorate(command)
     return command
@@ -82,8 +84,23 @@ def compare(sides: Sequence[str], **options: Any) -> None:
     )
 
 
-def _conduct(run: Callable[..., Any], as_json: bool, plot: Path | None, **options: Any) -> None:
+def check_plot(plot: Path | None, panel: str | None, *folders: str | None) -> None:
+    """Refuse now what would otherwise fail after the work is done."""
+    if plot is not None:
+        plot_format(plot)
+        for folder in folders:
+            check_outside(plot, folder)
+    if panel is not None:
+        PANEL.read(panel)
+        if plot is None:
+            raise InputError("--panel goes with --plot")
+
+
+def _conduct(
+    run: Callable[..., Any], as_json: bool, plot: Path | None, panel: str | None, **options: Any
+) -> None:
     from winnable.api.findings import Interrupted
+    from winnable.studies.conduct import check_apart
 
     piped = takes_standard_output(as_json, options["csv"])
 
@@ -93,9 +110,8 @@ def _conduct(run: Callable[..., Any], as_json: bool, plot: Path | None, **option
         else:
             click.echo(findings, err=piped)
 
-    if plot is not None:
-        plot_format(plot)
-        check_outside(plot, options["out"])
+    check_plot(plot, panel, options["out"])
+    check_apart(plot, options)
     announce_compiling()
     try:
         findings = run(**options, progress=True, keep_rows=False)
@@ -105,7 +121,7 @@ def _conduct(run: Callable[..., Any], as_json: bool, plot: Path | None, **option
         raise click.Abort from None
     show(findings)
     if plot is not None:
-        findings.plot(plot)
+        findings.plot(plot, panel=panel)
 
 
 def _how_to_go_on(folder: str | None) -> str:

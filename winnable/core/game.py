@@ -302,6 +302,10 @@ class Game(ABC, Generic[R, P, M]):
         """What a score pays, under rules that are played for money."""
         return None
 
+    def features(self, position: P, rules: R) -> dict[str, int]:
+        """Plain facts about a deal, for a study's rows. Every deal has the same names."""
+        return {}
+
     def line_length(self, moves: Sequence[M]) -> int:
         return len(moves)
 

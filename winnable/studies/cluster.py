@@ -3,16 +3,17 @@
 import contextlib
 import functools
 import logging
+import pickle
 import pkgutil
 import threading
 import time
 import warnings
-from collections.abc import Sequence
 from concurrent.futures import CancelledError, Future
 from typing import Any
 
 from winnable.core.version import VERSION
 from winnable.rules.errors import InputError
+from winnable.studies.build import BUILD
 from winnable.studies.plan import Plan
 from winnable.studies.work import Batch, Task, play_batch
 from winnable.studies.workers import Workers
@@ -23,16 +24,23 @@ RECOUNT_SECONDS = 2  # how often to look for workers that have come or gone
 _ONE_AT_A_TIME = threading.Lock()  # a process's search tables are not shared between threads
 
 
-def _check_version(worker: str, theirs: object, ours: str) -> None:
-    if theirs != ours:
-        has = f"has winnable {theirs}" if isinstance(theirs, str) else "cannot import winnable"
-        raise InputError(f"{worker} {has}, and this study needs version {ours}")
+def _check_build(node: str, version: object, build: object, ours: tuple[str, str]) -> None:
+    """Anything but text stands for the error that the node met in looking it up."""
+    if not isinstance(version, str):
+        raise InputError(f"{node} cannot import winnable; install version {ours[0]} there")
+    if version != ours[0]:
+        raise InputError(f"{node} has winnable {version}, and this study needs version {ours[0]}")
+    if build != ours[1]:
+        raise InputError(
+            f"{node} has another build of winnable {version}, whose code or weights differ; "
+            "install this one there, and restart it"
+        )
 
 
-def _play_there(version: str, plan: Plan, tasks: Sequence[Task]) -> Batch:
-    _check_version("a worker that joined later", VERSION, version)
+def _play_there(ours: tuple[str, str], plan: Plan, task: Task) -> Batch:
+    _check_build("a worker that joined later", VERSION, BUILD, ours)
     with _ONE_AT_A_TIME:
-        return play_batch(plan, tasks)
+        return play_batch(plan, task)
 
 
 class Cluster(Workers):
@@ -50,7 +58,8 @@ class Cluster(Workers):
         except ImportError:
             raise InputError("--scheduler needs Dask: install the extra `cluster`") from None
         dask: Any = distributed
-        self._failures = (OSError, CancelledError, dask.KilledWorker, dask.CancelledError)
+        self._failures = (OSError, CancelledError, dask.CancelledError)
+        self._killed = dask.KilledWorker
         for name in ("distributed", "distributed.client"):  # failures are raised instead
             logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
@@ -65,10 +74,20 @@ class Cluster(Workers):
         self._executor = self._client.get_executor(pure=False)
 
     def _check_workers(self) -> None:
-        # A function of the standard library, which even a worker without this package can run.
-        found = self._client.run(pkgutil.resolve_name, "winnable:__version__", on_error="return")
-        for worker, version in found.items():
-            _check_version(f"the worker at {worker}", version, VERSION)
+        # A function of the standard library, which even a node without this package can run.
+        names = "winnable:__version__", "winnable.studies.build:BUILD"
+        try:
+            self._client.run_on_scheduler(pkgutil.resolve_name, names[1])
+        except ImportError:  # it unpickles each batch on its way
+            raise InputError(
+                f"the scheduler at {self._address} cannot import winnable {VERSION}; "
+                "install it there too"
+            ) from None
+        found, builds = (
+            self._client.run(pkgutil.resolve_name, n, on_error="return") for n in names
+        )
+        for worker in found.keys() & builds.keys():
+            _check_build(f"the worker at {worker}", found[worker], builds[worker], (VERSION, BUILD))
         if not found:
             warnings.warn("the scheduler has no workers yet; waiting for one", stacklevel=1)
         if max(self._client.nthreads().values(), default=1) > 1:
@@ -80,19 +99,28 @@ class Cluster(Workers):
             raise ConnectionError(f"the scheduler at {self._address} has gone")
         if time.monotonic() - self._counted > RECOUNT_SECONDS:
             with contextlib.suppress(OSError):
-                self._workers = len(self._client.nthreads())
+                before, self._workers = self._workers, len(self._client.nthreads())
+                if before and not self._workers:
+                    warnings.warn("the last worker has gone; waiting for another", stacklevel=1)
             self._counted = time.monotonic()
         return 3 * max(1, self._workers)
 
-    def submit(self, tasks: Sequence[Task]) -> Future[Batch]:
+    def submit(self, task: Task) -> Future[Batch]:
         # Dask looks inside lists and tuples for work of its own; a partial hides the batch.
-        job = functools.partial(_play_there, VERSION, self.plan, tasks)
+        job = functools.partial(_play_there, (VERSION, BUILD), self.plan, task)
         future: Future[Batch] = self._executor.submit(job)
         return future
 
     def result(self, future: Future[Batch]) -> Batch:
         try:
             return future.result()
+        except self._killed:
+            raise ChildProcessError(
+                f"a batch of deals killed every worker at {self._address} that tried it, perhaps "
+                "for lack of memory; try less --memory, or start them with --memory-limit 0"
+            ) from None
+        except (ImportError, AttributeError, pickle.UnpicklingError) as error:
+            raise InputError(f"a worker at {self._address} cannot load a batch: {error}") from None
         except self._failures as error:
             cause = str(error) or "the scheduler has gone"
             raise ConnectionError(f"the cluster at {self._address} failed: {cause}") from None

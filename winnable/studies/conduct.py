@@ -3,28 +3,25 @@
 import contextlib
 import csv
 import functools
-import hashlib
-import json
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
-from winnable.core.files import check_outside, contents, naming, text_output
-from winnable.core.game import Game
+from winnable.core.files import STANDARD_OUTPUT, File, check_outside, naming, text_output, writable
 from winnable.core.intervals import Z, wilson
 from winnable.core.play import StrategyError
-from winnable.core.players import Outcome
-from winnable.core.text import MAX_BATCH_BYTES
 from winnable.rules.errors import InputError, check_range
+from winnable.studies.dealfile import DealFile
 from winnable.studies.folder import Folder, Writer
 from winnable.studies.options import DEFAULT_DEALS
 from winnable.studies.plan import Pairs, Plan, Side
-from winnable.studies.results import Record, Rows
+from winnable.studies.results import Record
+from winnable.studies.rows import Columns, Rows
 from winnable.studies.run import Run
-from winnable.studies.seeds import MAX_DEALS, Seeds, first_of, merged, read_seeds, size_of
+from winnable.studies.seed_lists import names_file, read_seeds
+from winnable.studies.seeds import MAX_DEALS, Seeds, first_of, merged, size_of
 from winnable.studies.tally import Tally
-from winnable.studies.work import Row
 from winnable.studies.workers import Pool, Workers, count_jobs
 
 OVERSHOOT = 1.02  # `precision` aims a little past the deals that it expects to need
@@ -53,11 +50,13 @@ def conduct_study(
     watch: Callable[[Tally], contextlib.AbstractContextManager[Watcher]],
 ) -> Record:
     check_outside(conduct.get("csv"), conduct.get("out"))
-    seeds, positions = _choose_deals(sides, sample)
-    digest = None if positions is None else _digest(sides[0].game, sides[0].rules, positions)
-    plan = Plan(sides, pairs, sample.get("numbering", "native"), digest, bool(conduct.get("imply")))
-    start_workers = _choose_workers(plan, size_of(seeds), conduct)
+    check_apart(conduct.get("csv"), sample)
     with contextlib.ExitStack() as stack:
+        seeds, file = _choose_deals(sides, sample, stack)
+        numbering, digest = sample.get("numbering", "native"), file.digest if file else None
+        features = _features(sides[0], seeds, numbering, file) if conduct.get("features") else ()
+        plan = Plan(sides, pairs, numbering, digest, bool(conduct.get("imply")), features)
+        start_workers = _choose_workers(plan, size_of(seeds), conduct)
         folder = None
         if "out" in conduct:
             folder = Writer(Path(conduct["out"]), plan, seeds)
@@ -65,7 +64,7 @@ def conduct_study(
             plan = folder.manifest.plan
         keeper = _Keeper(plan, folder, conduct, stack)
         progress = stack.enter_context(watch(keeper.tally))
-        run = Run(plan, positions, folder, lambda: start_workers(plan), keeper.add, progress.show)
+        run = Run(plan, file, folder, lambda: start_workers(plan), keeper.add, progress.show)
         stack.callback(run.close)
         asked: Seeds = ()
         try:
@@ -86,6 +85,18 @@ def conduct_study(
         return keeper.record(asked)
 
 
+def check_apart(file: File | None, sample: Mapping[str, Any]) -> None:
+    """Refuse to write over the file that the deals or seeds come from."""
+    for source in (sample.get("deal"), sample.get("seeds")):
+        if (
+            file
+            and source is not None
+            and names_file(source)
+            and STANDARD_OUTPUT not in (str(file), source)
+        ):
+            writable(file, Path(source))
+
+
 class _Keeper:
     """Takes rows in seed order: tallies them, writes the CSV file, and keeps them if need be."""
 
@@ -99,23 +110,22 @@ class _Keeper:
         self.tally = Tally(plan)
         self._plan, self._folder, self._stack = plan, folder, stack
         keep = folder is None and conduct.get("keep_rows", True)
-        self._kept: list[tuple[int, Row]] | None = [] if keep else None
+        self._kept: list[Rows] | None = [] if keep else None
         self._csv_path = conduct.get("csv")
         self._csv: Any = None
-        self._labels = [(label,) for label in plan.labels] if plan.pairs else [()]
+        self._columns = Columns.of(plan)
 
-    def add(self, seed: int, row: Row) -> None:
-        self.tally.add(row)
+    def add(self, rows: Rows) -> None:
+        self.tally.add(rows)
         if self._kept is not None:
-            self._kept.append((seed, row))
+            self._kept.append(rows)
         if self._csv_path is not None:
             if self._csv is None:  # not sooner, so that a refused run spares an earlier file
                 stream = self._stack.enter_context(text_output(self._csv_path))
                 self._csv = csv.writer(stream, lineterminator="\n")
-                self._csv.writerow(["seed", *["side"] * (len(row) > 1), *Outcome._fields])
+                self._csv.writerow(self._columns.names)
             with naming(self._csv_path):
-                for label, outcome in zip(self._labels, row, strict=True):
-                    self._csv.writerow((seed, *label, *outcome))
+                self._csv.writerows(zip(*self._columns.lists(rows).values(), strict=True))
 
     def record(self, asked: Seeds) -> Record:
         seeds, kept = first_of(asked, self.tally.deals), self._kept
@@ -126,29 +136,24 @@ class _Keeper:
         return Record(self._plan, self.tally, seeds, read_rows, complete=seeds == asked)
 
 
-def _kept(rows: Sequence[tuple[int, Row]] | None) -> Rows:
+def _kept(rows: Sequence[Rows] | None) -> Iterator[Rows]:
     if rows is None:
         raise InputError("the rows were not kept: leave keep_rows on, or give `out`")
     return iter(rows)
 
 
 def _choose_deals(
-    sides: Sequence[Side], sample: Mapping[str, Any]
-) -> tuple[Seeds, Sequence[Any] | None]:
-    """The seeds to start with, and the positions that they count if those come from a file."""
+    sides: Sequence[Side], sample: Mapping[str, Any], stack: contextlib.ExitStack
+) -> tuple[Seeds, DealFile | None]:
+    """The seeds to start with, and the file whose deals they count, if there is one."""
     if len(ways := [f"--{name}" for name in sample if name != "numbering"]) > 1:
         raise InputError(f"give only one of {' and '.join(ways)}")
     game = sides[0].game
     if "deal" in sample:
         if "numbering" in sample:
             raise InputError("--numbering goes with seeds, not with --deal")
-        text = contents(sample["deal"], MAX_BATCH_BYTES)
-        if not isinstance(text, str):
-            text = [text] if isinstance(text, Mapping) or hasattr(text, "to_json") else text
-            text = json.dumps([d.to_json() if hasattr(d, "to_json") else d for d in text])
-        # Each side reads them, since a position may be possible under some rules only.
-        *_, positions = (game.read_deals(text, rules) for rules in {s.rules: 0 for s in sides})
-        return read_seeds(range(1, len(positions) + 1)), positions
+        file = stack.enter_context(contextlib.closing(DealFile(sample["deal"], sides)))
+        return (range(1, file.count + 1),), file
     if "seeds" in sample:
         seeds = read_seeds(sample["seeds"])
     elif "precision" in sample:
@@ -164,12 +169,12 @@ def _choose_deals(
     return seeds, None
 
 
-def _digest(game: Game[Any, Any, Any], rules: Any, positions: Sequence[Any]) -> str:
-    """The same for the same deals, however their file was written."""
-    digest = hashlib.sha256()
-    for position in positions:
-        digest.update(json.dumps(game.position_json(position, rules), sort_keys=True).encode())
-    return digest.hexdigest()
+def _features(side: Side, seeds: Seeds, numbering: str, file: DealFile | None) -> tuple[str, ...]:
+    """The names of the facts that the game gives about a deal."""
+    first = file.positions(0)[1] if file else side.game.start(seeds[0][0], numbering, side.rules)
+    if not (names := tuple(side.game.features(side.game.known(first), side.rules))):
+        raise InputError(f"--features does not apply to {side.game_name}, which has none")
+    return names
 
 
 def _more_seeds(plan: Plan, tally: Tally, precision: float | None) -> Seeds:

@@ -10,21 +10,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
+import numpy as np
+
 from winnable.core.files import naming
 from winnable.rules.errors import InputError
 from winnable.studies.manifest import MANIFEST, Manifest, exceeds, read_manifest
 from winnable.studies.plan import Plan
-from winnable.studies.seeds import Seeds
+from winnable.studies.rows import UNKNOWN, VERDICT, Columns, Rows
+from winnable.studies.seeds import Seeds, seed_type
 from winnable.studies.shards import (
     SHARD_SEEDS,
     DamagedShardError,
     Shard,
     decode,
     encode,
-    seed_type,
     shard_name,
 )
-from winnable.studies.work import Row
 
 LOCK = ".lock"
 PARTIAL = ".partial"  # the file being written; a visible one would break `pandas.read_parquet`
@@ -50,31 +51,39 @@ class Folder:
     def __init__(self, path: Path, manifest: Manifest) -> None:
         self.path = path
         self.manifest = manifest
+        self._columns = Columns.of(manifest.plan, varied=manifest.varied)
 
     def read(self, base: int) -> Shard:
         """The shard that starts at `base`. It is empty if its file is missing or damaged."""
-        file = self.path / shard_name(base)
+        file, shard = self.path / shard_name(base), Shard(base, self.manifest.plan)
         try:
-            return decode(file, base, len(self.manifest.plan.sides), self.manifest.study_id)
+            decode(file, shard, self._columns, self.manifest.study_id)
         except FileNotFoundError:
             pass
         except DamagedShardError:
             self._damaged(file)
-        return Shard(base)
+        return shard
 
     def _damaged(self, file: Path) -> None:
         warnings.warn(f"{file} is damaged; run the study again to redo it", stacklevel=1)
 
-    def rows(self, seeds: Seeds) -> Iterator[tuple[int, Row]]:
+    def rows(self, seeds: Seeds) -> Iterator[Rows]:
         """The rows of each range, up to its first gap. Those beyond would favour quick deals."""
-        shard = None
+        shard, offsets, played = None, list[int](), b""
         for span in seeds:
-            for seed in span:
-                if shard is None or not 0 <= seed - shard.base < SHARD_SEEDS:
-                    shard = self.read(seed - seed % SHARD_SEEDS)
-                if seed not in shard.rows:
+            for base in range(span.start - span.start % SHARD_SEEDS, span.stop, SHARD_SEEDS):
+                if shard is None or shard.base != base:
+                    if shard and offsets:
+                        yield shard.rows(np.array(offsets))
+                    shard, offsets = self.read(base), []
+                    played = shard.played.tobytes()
+                first, stop = max(0, span.start - base), min(SHARD_SEEDS, span.stop - base)
+                gap = played.find(False, first, stop)
+                offsets += range(first, stop if gap < 0 else gap)
+                if gap >= 0:
                     break
-                yield seed, shard.rows[seed]
+        if shard and offsets:
+            yield shard.rows(np.array(offsets))
 
 
 class Writer(Folder):
@@ -104,8 +113,7 @@ class Writer(Folder):
         sides = self.manifest.plan.sides
         for index, (side, old) in enumerate(zip(sides, shard.budgets, strict=False)):
             if exceeds(side.budget, old):
-                unknown = side.player.verdicts.unknown
-                shard.stale |= {s for s, row in shard.rows.items() if row[index].verdict == unknown}
+                shard.stale |= shard.values[:, index, VERDICT] == UNKNOWN
         shard.budgets = [side.budget for side in sides]
         return shard
 
@@ -116,7 +124,7 @@ class Writer(Folder):
     def write(self, shard: Shard) -> None:
         self.write_manifest()
         manifest = self.manifest
-        data = encode(shard, manifest.plan.labels, manifest.seeds_as, manifest.study_id)
+        data = encode(shard, self._columns, manifest.seeds_as, manifest.study_id)
         self._replace(shard_name(shard.base), data)
 
     def write_manifest(self) -> None:
@@ -145,7 +153,7 @@ def _manifest_for(path: Path, plan: Plan, seeds: Seeds) -> Manifest:
         raise InputError(f"{path} is not a study: it is a file")
     if path.exists() and any(entry.name not in _HARMLESS for entry in path.iterdir()):
         return read_manifest(path).continued(plan, path).widened(seeds, path)
-    return Manifest(plan, seeds, seed_type(seeds[0][0], seeds[-1][-1]))
+    return Manifest(plan, (), seed_type(seeds)).widened(seeds, path)
 
 
 def _lock(path: Path) -> IO[bytes]:

@@ -15,13 +15,14 @@ from winnable.games.registry import find_game
 from winnable.games.requests import find_player
 from winnable.rules.errors import InputError, check_range
 from winnable.solvers.core.budget import Budget
+from winnable.studies.build import BUILD
 from winnable.studies.plan import Plan, Side, make_side
-from winnable.studies.seeds import Seeds, merged
-from winnable.studies.shards import seed_type
+from winnable.studies.seeds import Seeds, merged, seed_type
 
 FORMAT = 1
 MANIFEST = "_manifest.json"  # Parquet readers pass over names that start with "_" or "."
-MAX_BYTES = 64 << 20
+MAX_BYTES = 256 << 20
+MAX_RANGES = 2_000_000  # of seeds, which fit in that
 
 
 @dataclass(frozen=True)
@@ -31,17 +32,22 @@ class Manifest:
     seeds_as: str
     study_id: str = dataclasses.field(default_factory=lambda: uuid.uuid4().hex)
     version: str = dataclasses.field(default_factory=lambda: VERSION)
+    build: str | None = BUILD  # the first release recorded none
+    varied: bool = True  # whether shards have a column for each thing that varies; it wrote none
 
     def to_json(self) -> dict[str, Any]:
         plan = self.plan
         return {
             "format": FORMAT,
             "package_version": self.version,
+            "build": self.build,
             "id": self.study_id,
             "game": plan.sides[0].game_name,
             "numbering": plan.numbering,
             "deals_digest": plan.deals_digest,
             "imply": plan.imply,
+            "features": plan.features,
+            "varied_columns": self.varied,
             "seeds": [[span[0], span[-1]] for span in self.seeds],
             "seed_type": self.seeds_as,
             "sides": [
@@ -61,8 +67,10 @@ class Manifest:
 
     def widened(self, seeds: Seeds, folder: Path) -> "Manifest":
         seeds = merged(self.seeds + seeds)
-        if self.seeds_as not in ("decimal", seed_type(seeds[0][0], seeds[-1][-1])):
+        if self.seeds_as not in ("decimal", seed_type(seeds)):
             raise InputError(f"these seeds do not fit the {self.seeds_as} column of {folder}")
+        if len(seeds) > MAX_RANGES:
+            raise InputError(f"a folder holds {MAX_RANGES:,} ranges of seeds, not {len(seeds):,}")
         return dataclasses.replace(self, seeds=seeds)
 
     def continued(self, plan: Plan, folder: Path) -> "Manifest":
@@ -77,10 +85,14 @@ class Manifest:
         )
         if any(kept.budget != new.budget for kept, new in zip(sides, plan.sides, strict=True)):
             warnings.warn(f"keeping the larger budget that {folder} was run with", stacklevel=1)
-        if self.version != VERSION:
-            note = f"{folder} was begun by version {self.version}, whose node counts may differ"
+        if self.build != BUILD:
+            note = f"{folder} was begun by {self._maker}, whose node counts may differ"
             warnings.warn(note, stacklevel=1)
         return dataclasses.replace(self, plan=dataclasses.replace(self.plan, sides=sides))
+
+    @property
+    def _maker(self) -> str:
+        return "another build of " * (self.version == VERSION) + f"version {self.version}"
 
     def _difference(self, plan: Plan) -> str | None:
         mine = self.plan
@@ -93,14 +105,20 @@ class Manifest:
                 return f"it plays {old.game.title}, {old.label}"
             if not old.proves and old.budget != new.budget:
                 return "its games were played with another budget"
-            if not old.proves and self.version != VERSION:
-                return f"its games were played by version {self.version}"
+            if not old.proves and self.build != BUILD:
+                return f"its games were played by {self._maker}"
         if mine.deals_digest != plan.deals_digest:
             return "its deals come from " + ("another file" if mine.deals_digest else "seeds")
         if mine.numbering != plan.numbering:
             return f"its numbering is {mine.numbering}"
         if mine.imply != plan.imply:
             return f"it was run with{'' if mine.imply else 'out'} --imply"
+        if mine.features != plan.features:
+            return (
+                "it has other features"
+                if mine.features and plan.features
+                else (f"it was run with{'' if mine.features else 'out'} --features")
+            )
         return None
 
 
@@ -150,6 +168,8 @@ def _from_json(stored: dict[str, Any]) -> Manifest:
     seeds = merged(range(first, last + 1) for first, last in stored["seeds"])
     if not (sides and seeds and stored["seed_type"] in ("int64", "uint64", "decimal")):
         raise ValueError("it names no sides, no seeds or no type for them")
-    plan = Plan(sides, pairs, str(stored["numbering"]), stored["deals_digest"], stored["imply"])
-    version = str(stored["package_version"])
-    return Manifest(plan, seeds, stored["seed_type"], str(stored["id"]), version)
+    numbering, features = str(stored["numbering"]), tuple(map(str, stored.get("features", ())))
+    plan = Plan(sides, pairs, numbering, stored["deals_digest"], stored["imply"], features)
+    maker = str(stored["package_version"]), stored.get("build")
+    varied = bool(stored.get("varied_columns"))
+    return Manifest(plan, seeds, stored["seed_type"], str(stored["id"]), *maker, varied)

@@ -17,7 +17,7 @@ def share(text: str) -> float:
 
 SAMPLE = (
     Option("deals", f"Play seeds 1 to N.  [default: {DEFAULT_DEALS}]", count, "N"),
-    Option("seeds", "Play every seed from A to B inclusive.", metavar="A..B"),
+    Option("seeds", "Play seeds A to B inclusive, a list, or those of a file.", metavar="A..B"),
     Option("precision", "Play until the 95% intervals are within this, either way.", share, "0.1%"),
     Option("deal", "Play the deals of a file; - is standard input.", metavar="FILE"),
     NUMBERING,
@@ -27,9 +27,11 @@ WHERE = (
     Option("scheduler", "Run on the Dask cluster at this address.", metavar="ADDRESS"),
     Option("out", "Keep the rows in this folder, resuming what it holds.", metavar="DIR"),
 )
+FEATURES = Option("features", "Add plain facts about each deal to its rows.", truth)
 CONDUCT = (
     *WHERE,
     Option("csv", "Write a row for each deal.", metavar="FILE"),
+    FEATURES,
     Option("progress", "Show progress on standard error.", truth),
     Option("keep_rows", "Keep the rows in memory when there is no folder.", truth),
 )
@@ -39,6 +41,12 @@ PLAYER = Option(
     metavar="NAME",
 )
 IMPLY = Option("imply", "Skip the searches that another side's verdict settles.", truth)
+
+PANEL = Option(
+    "panel",
+    "Draw only this panel of the figure.",
+    choices=("rates", "differences", "settling", "effort", "scores", "lengths"),
+)
 
 DIFFICULTIES = ("easy", "medium", "hard")
 

@@ -63,6 +63,10 @@ class Side:
         return ": ".join([*names, words])
 
     @property
+    def rule_phrases(self) -> list[str]:
+        return self.game.describe(self.rules).split(", ")
+
+    @property
     def player_label(self) -> str:
         conditions = () if self.player.verdicts.unknown else self.game.conditions(self.rules)
         return ", ".join([self.player.description, *conditions, *map(phrase, self.settings)])
@@ -70,6 +74,22 @@ class Side:
     @property
     def label(self) -> str:
         return f"{self.rules_label}; {self.player_label}"
+
+    @property
+    def player_version(self) -> str:
+        """The player's name, which two versions of a user's strategy do not share."""
+        return (
+            f"{self.player_name} ({self.strategy.digest[:6]})"
+            if self.strategy
+            else self.player_name
+        )
+
+    def rule(self, name: str) -> Any:
+        """The value of one rule, whether or not it was given."""
+        stated = self.game.rules_json(self.rules) | dict(self.options)
+        if name not in stated:
+            return getattr(self.rules, name, None)
+        return "unlimited" if stated[name] is None else stated[name]
 
     def is_looser(self, other: "Side") -> bool:
         """Whether it is bound to win every deal that the other side wins."""
@@ -93,6 +113,7 @@ class Plan:
     numbering: str = "native"
     deals_digest: str | None = None  # of a file of deals, which seeds then count from 1
     imply: bool = False  # whether to skip the searches that other sides' verdicts settle
+    features: tuple[str, ...] = ()  # the facts about each deal that its rows hold
 
     @functools.cached_property
     def labels(self) -> tuple[str, ...]:
@@ -105,6 +126,51 @@ class Plan:
             else label
             for side, label in zip(self.sides, labels, strict=True)
         )
+
+    @functools.cached_property
+    def varied(self) -> dict[str, list[Any]]:
+        """Each option that differs between the sides, with its values, all of one type or None."""
+        options = self.sides[0].game.rule_options
+        given = {name for side in self.sides for name, _ in side.options}
+        settings = sorted({name for side in self.sides for name, _ in side.settings})
+        columns = {o.name: [s.rule(o.name) for s in self.sides] for o in options if o.name in given}
+        columns["player"] = [side.player_name for side in self.sides]
+        versions = [side.player_version for side in self.sides]
+        if len(set(versions)) > len(set(columns["player"])):
+            columns["player"] = versions
+        columns |= {name: [dict(s.settings).get(name) for s in self.sides] for name in settings}
+        alike = {name: _of_one_type(values) for name, values in columns.items()}
+        return {name: values for name, values in alike.items() if len(set(values)) > 1}
+
+    @functools.cached_property
+    def short_labels(self) -> tuple[str, ...]:
+        """A name for each side that says only how it differs from the others: "draw 3"."""
+        options = {option.name: option for option in self.sides[0].game.rule_options}
+        named = any(options[name].choices for name in self.varied if name in options)
+        # A rule set is known by its name. Otherwise one option may bring another change with it.
+        for spelt in (not named, False):
+            labels = []
+            for index, side in enumerate(self.sides):
+                values = {k: v[index] for k, v in self.varied.items() if v[index] is not None}
+                rules = [p for p in side.rule_phrases if spelt and p not in self.shared_phrases]
+                rest = _words({k: v for k, v in values.items() if not (spelt and k in options)})
+                labels.append(", ".join(filter(None, (*rules, rest))))
+            if all(labels) and len(set(labels)) == len(labels):
+                return tuple(labels)
+        return tuple(f"{letter(index)} {label}".strip() for index, label in enumerate(labels))
+
+    @functools.cached_property
+    def shared_phrases(self) -> list[str]:
+        """What is true of every side's rules."""
+        first, *rest = (side.rule_phrases for side in self.sides)
+        return [words for words in first if all(words in other for other in rest)]
+
+
+def _of_one_type(values: Sequence[Any]) -> list[Any]:
+    kinds = {type(value) for value in values if value is not None}
+    if kinds == {bool}:
+        return [bool(value) for value in values]  # a setting that is left out is off
+    return list(values) if kinds == {int} else [None if v is None else str(v) for v in values]
 
 
 def letter(index: int) -> str:

@@ -3,19 +3,16 @@
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from winnable.core.intervals import Interval, Mean, mean, quantile, wilson
 from winnable.studies.plan import Plan
-from winnable.studies.seeds import Seeds, in_words
-from winnable.studies.shards import seed_type, to_table
+from winnable.studies.rows import Columns, Rows
+from winnable.studies.seeds import Seeds, in_words, seed_type
 from winnable.studies.tally import Tally
-from winnable.studies.work import Row
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Rows: TypeAlias = Iterator[tuple[int, Row]]
 
 
 @dataclass(frozen=True)
@@ -25,7 +22,7 @@ class Record:
     plan: Plan
     tally: Tally
     seeds: Seeds
-    read_rows: Callable[[], Rows]  # a partial, never a closure, so that results can be pickled
+    read_rows: Callable[[], Iterator[Rows]]  # never a closure, so that results can be pickled
     complete: bool = True
 
     @property
@@ -38,13 +35,8 @@ class Record:
         return f"{deals} ({kind} {in_words(self.seeds)})"
 
     def frame(self, sides: Sequence[int]) -> "pd.DataFrame":
-        import pandas as pd
-
-        ends = (self.seeds[0][0], self.seeds[-1][-1]) if self.seeds else (0, 0)
-        rows = ((seed, tuple(row[side] for side in sides)) for seed, row in self.read_rows())
-        table = to_table(rows, [self.plan.labels[side] for side in sides], seed_type(*ends))
-        nullable = {table.schema.field("length").type: pd.Int32Dtype()}
-        frame: pd.DataFrame = table.to_pandas(types_mapper=nullable.get)
+        blocks = (rows._replace(values=rows.values[:, sides]) for rows in self.read_rows())
+        frame: pd.DataFrame = Columns.of(self.plan, sides).frame(blocks, seed_type(self.seeds))
         return frame
 
 
@@ -84,6 +76,7 @@ class SideFindings(Findings):
         self.side = record.plan.sides[index]
         self.tally = tally = record.tally.sides[index]
         self.label = record.plan.labels[index]
+        self.short_label = record.plan.short_labels[index] if record.plan.sides[1:] else self.label
         self.rules = self.side.rules
         self.player = self.side.player_name
         self.won, self.lost, self.unknown, self.drawn = (tally.verdicts[w] for w in tally.words)
@@ -134,9 +127,10 @@ class Pair:
     interval: Interval
     only_a: int
     only_b: int
+    methods: tuple[str, ...] = ()  # of the interval: "Wilson", "Newcombe", or one at each end
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"interval": list(self.interval)}
+        return vars(self) | {"interval": list(self.interval), "methods": list(self.methods)}
 
 
 class PairedFindings(Findings):
@@ -156,7 +150,9 @@ class PairedFindings(Findings):
         low = tally.difference(a, b, favoured=b).low
         high = tally.difference(a, b, favoured=a).high
         difference = (only_a - only_b) / max(tally.deals, 1)
-        return Pair(a, b, label, difference, Interval(low, high), only_a, only_b)
+        nested = {tally.looser(a, b, favoured) is not None for favoured in (a, b)}
+        methods = tuple("Wilson" if one else "Newcombe" for one in sorted(nested, reverse=True))
+        return Pair(a, b, label, difference, Interval(low, high), only_a, only_b, methods)
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -1,6 +1,7 @@
 """The loop that hands out batches, keeps what comes back, and passes the rows on in seed order."""
 
 import contextlib
+import math
 import signal
 import threading
 import time
@@ -10,17 +11,22 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from winnable.core.play import StrategyError
+from winnable.solvers.core.arrays import Words
+from winnable.studies.dealfile import DealFile
 from winnable.studies.folder import Writer
 from winnable.studies.plan import Plan
+from winnable.studies.rows import NONE, UNKNOWN, VERDICT, Rows
 from winnable.studies.seeds import Seeds, blocks
 from winnable.studies.shards import SHARD_SEEDS, Shard
-from winnable.studies.work import Batch, Row, Task
+from winnable.studies.work import Batch, Task
 from winnable.studies.workers import Workers
 
 WAKE_SECONDS = 0.2  # the longest wait between calls of `on_tick`
 SAVE_SECONDS = 5.0  # the longest that a finished row goes unsaved
-MOST_ROWS_AHEAD = 200_000  # how far the workers may run past a slow deal
+MOST_ROWS_AHEAD = 1_000_000  # how far the workers may run past a slow deal
 
 
 @dataclass
@@ -28,8 +34,8 @@ class _Open:
     """A shard with rows still to play or to pass on."""
 
     shard: Shard
-    unreported: deque[int]
-    unassigned: deque[int]
+    unreported: Words  # offsets of seeds
+    unassigned: Words
     missing: int  # how many of its seeds are still to come back
     unsaved: bool = False
 
@@ -70,22 +76,23 @@ class _Interrupts:
 
 
 class Run:
-    """`on_row` gets every row in seed order, stored or new. `on_tick` gets the count finished."""
+    """`on_rows` gets every row in seed order, stored or new. `on_tick` gets the count finished."""
 
     def __init__(
         self,
         plan: Plan,
-        positions: Sequence[Any] | None,
+        file: DealFile | None,
         folder: Writer | None,
         start_workers: Callable[[], Workers],
-        on_row: Callable[[int, Row], None],
+        on_rows: Callable[[Rows], None],
         on_tick: Callable[[int], None],
     ) -> None:
         self._plan = plan
-        self._positions = positions
+        self._file = file
+        self._positions: Sequence[Any] = ()  # of the newest open shard, from the file
         self._folder = folder
         self._start_workers = start_workers
-        self._on_row = on_row
+        self._on_rows = on_rows
         self._on_tick = on_tick
         self._workers: Workers | None = None
         self._interrupts = _Interrupts()
@@ -121,7 +128,7 @@ class Run:
         with self._interrupts.allowed():
             room = len(self._pending) < (self._workers.capacity() if self._workers else 1)
         room &= not self._failures  # the batches under way are finished, and no more begun
-        if room and self._open and self._open[-1].unassigned:
+        if room and self._open and len(self._open[-1].unassigned):
             self._submit(self._open[-1])
         elif room and self._may_run_ahead() and (block := next(upcoming, None)):
             self._load(*block)
@@ -139,30 +146,32 @@ class Run:
     def _may_run_ahead(self) -> bool:
         return len(self._open) * SHARD_SEEDS * len(self._plan.sides) < MOST_ROWS_AHEAD
 
-    def _load(self, base: int, seeds: list[int]) -> None:
-        shard = self._folder.read(base) if self._folder else Shard(base)
-        to_play = deque(seed for seed in seeds if seed not in shard.rows or seed in shard.stale)
-        self._open.append(_Open(shard, deque(seeds), to_play, len(to_play)))
-        self._finished += len(seeds) - len(to_play)
+    def _load(self, base: int, wanted: list[int]) -> None:
+        shard = self._folder.read(base) if self._folder else Shard(base, self._plan)
+        offsets = np.array(wanted)
+        to_play = offsets[(shard.stale | ~shard.played)[offsets]]
+        self._open.append(_Open(shard, offsets, to_play, len(to_play)))
+        self._positions = self._file.positions(base) if self._file and len(to_play) else ()
+        self._finished += len(offsets) - len(to_play)
 
     def _submit(self, entry: _Open) -> None:
-        count = min(round(self._batch_size), len(entry.unassigned))
-        tasks = [self._task(entry.shard, entry.unassigned.popleft()) for _ in range(count)]
+        # Equal shares, since a small remainder would cost as much to send as a whole batch.
+        shares = math.ceil(len(entry.unassigned) / round(self._batch_size))
+        count = len(entry.unassigned) // shares
+        task = self._task(entry.shard, entry.unassigned[:count])
+        entry.unassigned = entry.unassigned[count:]
         with self._interrupts.allowed():
             self._workers = self._workers or self._start_workers()
         # A pool forks as it takes its first batch, and must not be interrupted at that.
         inline = type(self._workers) is Workers
         with self._interrupts.allowed() if inline else contextlib.nullcontext():
-            future = self._workers.submit(tasks)
+            future = self._workers.submit(task)
         self._pending[future] = entry
 
-    def _task(self, shard: Shard, seed: int) -> Task:
-        position = None if self._positions is None else self._positions[seed - 1]
-        if seed not in shard.rows or self._plan.imply:
-            return Task(seed, position)
-        sides = zip(self._plan.sides, shard.rows[seed], strict=True)
-        kept = [None if old.verdict == side.player.verdicts.unknown else old for side, old in sides]
-        return Task(seed, position, kept)
+    def _task(self, shard: Shard, offsets: Words) -> Task:
+        rows = shard.rows(offsets)
+        rows.values[self._plan.imply | (rows.values[:, :, VERDICT] == UNKNOWN)] = NONE
+        return Task(rows, [self._positions[offset] for offset in offsets] if self._file else None)
 
     def _collect(self, futures: Sequence[Future[Batch]]) -> None:
         for future in futures:
@@ -170,13 +179,13 @@ class Run:
             entry = self._pending.pop(future)
             rows, seconds, failure = self._workers.result(future)
             self._failures |= [failure] if failure else []
-            entry.shard.rows |= rows
-            entry.shard.stale -= rows.keys()
-            entry.missing -= len(rows)
+            entry.shard.put(rows)
+            count = len(rows.offsets)
+            entry.missing -= count
             entry.unsaved = True
-            self._finished += len(rows)
+            self._finished += count
             # Halve or double at most: one slow deal says little about the next.
-            fitting = len(rows) * self._workers.batch_seconds / max(seconds, 1e-9)
+            fitting = count * self._workers.batch_seconds / max(seconds, 1e-9)
             lowest, highest = max(1, self._batch_size / 2), min(SHARD_SEEDS, self._batch_size * 2)
             self._batch_size = min(max(fitting, lowest), highest)
             if not entry.missing:
@@ -184,11 +193,13 @@ class Run:
 
     def _report(self) -> None:
         while self._open:
-            shard, seeds = self._open[0].shard, self._open[0].unreported
-            while seeds and seeds[0] in shard.rows and seeds[0] not in shard.stale:
-                seed = seeds.popleft()
-                self._on_row(seed, shard.rows[seed])
-            if seeds:
+            entry = self._open[0]
+            shard, offsets = entry.shard, entry.unreported
+            due = (shard.stale | ~shard.played)[offsets]
+            if ready := int(due.argmax()) if due.any() else len(offsets):
+                entry.unreported = offsets[ready:]
+                self._on_rows(shard.rows(offsets[:ready]))
+            if len(entry.unreported):
                 return
             self._open.popleft()
 

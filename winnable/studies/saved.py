@@ -8,11 +8,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from winnable.core.files import File
 from winnable.studies.folder import Folder
 from winnable.studies.manifest import read_manifest
-from winnable.studies.results import Record, Rows
-from winnable.studies.seeds import Seeds, merged, shared, size_of
+from winnable.studies.results import Record
+from winnable.studies.rows import FIRST_FEATURE, Rows
+from winnable.studies.seeds import Seeds, blocks, merged, shared, size_of
+from winnable.studies.shards import SHARD_SEEDS
 from winnable.studies.tally import Tally
 
 
@@ -21,10 +25,9 @@ def read_folder(folder: File) -> Record:
     stored = Folder(Path(folder).absolute(), read_manifest(Path(folder)))
     plan, asked = stored.manifest.plan, stored.manifest.seeds
     tally, spans = Tally(plan), list[range]()
-    for seed, row in stored.rows(asked):
-        tally.add(row)
-        start = spans.pop().start if spans and spans[-1].stop == seed else seed
-        spans.append(range(start, seed + 1))
+    for rows in stored.rows(asked):
+        tally.add(rows)
+        spans += rows.spans
     seeds = merged(spans)
     if seeds != asked:
         done = f"{tally.deals:,} of its {size_of(asked):,} deals"
@@ -54,14 +57,19 @@ def _joined(names: Sequence[str], records: Sequence[Record]) -> Record:
         records[0].plan,
         sides=tuple(record.plan.sides[0] for record in records),
         pairs=tuple((a, b, f"{names[a]} against {names[b]}") for a, b in pairs),
+        features=(),
     )
     read_rows, tally = functools.partial(_joined_rows, records, seeds), Tally(plan)
-    for _, row in read_rows():
-        tally.add(row)
+    for rows in read_rows():
+        tally.add(rows)
     return Record(plan, tally, seeds, read_rows)
 
 
-def _joined_rows(records: Sequence[Record], seeds: Seeds) -> Rows:
+def _joined_rows(records: Sequence[Record], seeds: Seeds) -> Iterator[Rows]:
+    """A folder gives one block of rows for each shard."""
     streams = [record.read_rows() for record in records]
-    for seed in itertools.chain.from_iterable(seeds):
-        yield seed, tuple(next(row[0] for n, row in rows if n == seed) for rows in streams)
+    for base, wanted in blocks(seeds, SHARD_SEEDS):
+        offsets = np.array(wanted)
+        found = [next(rows for rows in stream if rows.base == base) for stream in streams]
+        sides = [rows.values[rows.offsets.searchsorted(offsets), 0] for rows in found]
+        yield Rows(base, offsets, np.stack([side[:, :FIRST_FEATURE] for side in sides], axis=1))

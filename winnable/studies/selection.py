@@ -10,8 +10,8 @@ from winnable.rules.errors import InputError, check_range
 from winnable.studies.options import DIFFICULTIES, FILTERS
 from winnable.studies.plan import letter
 from winnable.studies.results import Findings, SideFindings
-from winnable.studies.tally import two_figures
-from winnable.studies.work import Row
+from winnable.studies.rows import LENGTH, NODES, VERDICT, WON, Rows
+from winnable.studies.tally import count_into, two_figures
 
 ANY = "any"
 
@@ -24,32 +24,37 @@ def select_seeds(findings: Findings, **filters: Any) -> Iterator[int]:
     most = check_range("--max-length", chosen.get("max_length", 2**31), 0)
     by_length = "min_length" in chosen or "max_length" in chosen
 
-    def matches(row: Row) -> bool:
-        length = row[side].length
-        return all(row[index].verdict == word for index, word in wanted) and (
-            not by_length or (length is not None and fewest <= length <= most)
-        )
-
-    def efforts() -> Iterator[tuple[int, int]]:
-        rows = findings.record.read_rows()
-        return ((seed, two_figures(row[side].nodes)) for seed, row in rows if matches(row))
+    def matching() -> Iterator[Rows]:
+        for rows in findings.record.read_rows():
+            lengths = rows.values[:, side, LENGTH]
+            fits = ((fewest <= lengths) & (lengths <= most)) | (not by_length)
+            for index, verdict in wanted:
+                fits &= rows.values[:, index, VERDICT] == verdict
+            yield rows.take(fits)
 
     if "difficulty" not in chosen:
-        return (seed for seed, _ in efforts())
-    counts = Counter(nodes for _, nodes in efforts())
+        return (seed for rows in matching() for seed in rows.seeds)
+    counts: Counter[int] = Counter()
+    for rows in matching():
+        count_into(counts, two_figures(rows.values[:, side, NODES]))
     if findings.record.plan.imply or set(counts) == {0}:
         raise InputError("difficulty goes by the nodes searched, which this study does not have")
     third = DIFFICULTIES.index(chosen["difficulty"])
     above, up_to = quantile(counts, third / 3) if third else -1, quantile(counts, (third + 1) / 3)
-    return (seed for seed, nodes in efforts() if above < nodes <= up_to)
+
+    def in_third(rows: Rows) -> list[int]:
+        nodes = two_figures(rows.values[:, side, NODES])
+        return rows.take((above < nodes) & (nodes <= up_to)).seeds
+
+    return (seed for rows in matching() for seed in in_third(rows))
 
 
 def _wanted(
     studies: Sequence[SideFindings], verdict: str | Sequence[str] | None
-) -> list[tuple[int, str]]:
+) -> list[tuple[int, int]]:
     """The verdict that each side must have."""
     if verdict is None:
-        return [(study.index, study.tally.words.won) for study in studies]
+        return [(study.index, WON) for study in studies]
     words = verdict.lower().replace(" ", "").split(",") if isinstance(verdict, str) else [*verdict]
     if len(words) not in (1, len(studies)):
         raise InputError(f"--verdict takes one word, or one for each of {len(studies)} sides")
@@ -57,7 +62,7 @@ def _wanted(
     for study, word in wanted:
         if word not in (known := [*filter(None, study.tally.words), ANY]):
             raise InputError(f"--verdict takes one of {', '.join(known)}, not {word!r}")
-    return [(study.index, word) for study, word in wanted if word != ANY]
+    return [(study.index, study.tally.words.index(word)) for study, word in wanted if word != ANY]
 
 
 def _side(studies: Sequence[SideFindings], name: int | str) -> SideFindings:

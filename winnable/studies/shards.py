@@ -7,14 +7,15 @@ tried with), `stale` (seeds tried with less than that) and `checksum` (of all el
 import dataclasses
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from winnable.core.players import Outcome
+import numpy as np
+
 from winnable.solvers.core.budget import Budget
-from winnable.studies.work import Row
+from winnable.studies.plan import Plan
+from winnable.studies.rows import NONE, VERDICT, Columns, Rows, blank_values
 
 SHARD_SEEDS = 1000
 _KEY = b"winnable"
@@ -24,12 +25,24 @@ class DamagedShardError(Exception):
     pass
 
 
-@dataclass
 class Shard:
-    base: int  # a multiple of SHARD_SEEDS
-    rows: dict[int, Row] = field(default_factory=dict)
-    budgets: Sequence[Budget] = ()
-    stale: set[int] = field(default_factory=set)
+    """It has a place for each of its seeds, played or not."""
+
+    def __init__(self, base: int, plan: Plan) -> None:
+        self.base = base  # a multiple of SHARD_SEEDS
+        self.values = blank_values(plan, SHARD_SEEDS)
+        self.stale = np.zeros(SHARD_SEEDS, bool)
+        self.budgets: Sequence[Budget] = ()
+
+    @property
+    def played(self) -> Any:
+        return self.values[:, 0, VERDICT] != NONE
+
+    def rows(self, offsets: Any) -> Rows:
+        return Rows(self.base, offsets, self.values[offsets])
+
+    def put(self, rows: Rows) -> None:
+        self.values[rows.offsets], self.stale[rows.offsets] = rows.values, False
 
 
 def shard_name(base: int) -> str:
@@ -37,64 +50,35 @@ def shard_name(base: int) -> str:
     return f"seeds-{base:020d}.parquet"
 
 
-def seed_type(lowest: int, highest: int) -> str:
-    """The narrowest type of column that holds these seeds."""
-    if lowest >= -(2**63) and highest < 2**63:
-        return "int64"
-    return "uint64" if lowest >= 0 and highest < 2**64 else "decimal"
-
-
-def to_table(rows: Iterable[tuple[int, Row]], labels: Sequence[str], seeds_as: str) -> Any:
-    """An Arrow table with a line for each seed and side. A lone side has no `side` column."""
-    import pyarrow as pa
-
-    types = {
-        "seed": pa.decimal128(38) if seeds_as == "decimal" else pa.type_for_alias(seeds_as),
-        "side": pa.string(),
-        "verdict": pa.string(),
-        "nodes": pa.int64(),
-        "length": pa.int32(),
-        "score": pa.int32(),
-        "payout": pa.int32(),
-    }
-    lines = [
-        (seed, label, *outcome)
-        for seed, row in rows
-        for label, outcome in zip(labels, row, strict=True)
-    ]
-    columns = zip(*lines, strict=True) if lines else [()] * len(types)
-    table = pa.table(list(map(pa.array, columns, types.values())), names=list(types))
-    return table if len(labels) > 1 else table.drop_columns("side")
-
-
-def _checksum(study_id: str, base: int, columns: dict[str, list[Any]], notes: Any) -> str:
-    text = json.dumps([study_id, base, columns, notes], default=int)  # a seed may be a Decimal
+def _checksum(study_id: str, columns: Columns, rows: Rows, notes: Any) -> str:
+    text = json.dumps([study_id, rows.base, columns.lists(rows), notes], check_circular=False)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def encode(shard: Shard, labels: Sequence[str], seeds_as: str, study_id: str) -> bytes:
+def encode(shard: Shard, columns: Columns, seeds_as: str, study_id: str) -> bytes:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    table = to_table(sorted(shard.rows.items()), labels, seeds_as)
+    rows = shard.rows(np.flatnonzero(shard.played))
     notes: dict[str, Any] = {
         "budgets": [dataclasses.asdict(budget) for budget in shard.budgets],
-        "stale": sorted(shard.stale),
+        "stale": shard.rows(np.flatnonzero(shard.stale)).seeds,
     }
-    notes["checksum"] = _checksum(study_id, shard.base, table.to_pydict(), notes)
-    table = table.replace_schema_metadata({_KEY: json.dumps(notes)})
+    notes["checksum"] = _checksum(study_id, columns, rows, notes)
+    table = columns.table(rows, seeds_as).replace_schema_metadata({_KEY: json.dumps(notes)})
     sink = pa.BufferOutputStream()
     pq.write_table(
         table,
         sink,
         compression="zstd",
-        use_dictionary=["side", "verdict"],
+        use_dictionary=[*columns.by_side, "verdict"],
         write_page_checksum=True,
     )
     return bytes(sink.getvalue())
 
 
-def decode(path: Path, base: int, sides: int, study_id: str) -> Shard:
+def decode(path: Path, shard: Shard, columns: Columns, study_id: str) -> None:
+    """Fill an empty shard from its file."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -102,15 +86,15 @@ def decode(path: Path, base: int, sides: int, study_id: str) -> Shard:
     try:
         table = pq.ParquetFile(data, page_checksum_verification=True).read(use_threads=False)
         notes = json.loads(table.schema.metadata[_KEY])
-        checksum, columns = notes.pop("checksum"), table.to_pydict()
-        if checksum != _checksum(study_id, base, columns, notes):
+        checksum, rows = notes.pop("checksum"), columns.read(table, shard.base)
+        # The sides' names are taken as they were written, perhaps by another release.
+        named = {name: table[name][: len(columns.words)].to_pylist() for name in columns.by_side}
+        if checksum != _checksum(
+            study_id, dataclasses.replace(columns, by_side=named), rows, notes
+        ):
             raise DamagedShardError
-        outcomes = list(map(Outcome, *(columns[name] for name in Outcome._fields)))
-        rows = {
-            int(seed): tuple(outcomes[place * sides : (place + 1) * sides])
-            for place, seed in enumerate(columns["seed"][::sides])
-        }
-        budgets = [Budget(**budget) for budget in notes["budgets"]]
-        return Shard(base, rows, budgets, set(notes["stale"]))
-    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
+        shard.budgets = [Budget(**budget) for budget in notes["budgets"]]
+        shard.put(rows)
+        shard.stale[[seed - shard.base for seed in notes["stale"]]] = True
+    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError, OverflowError) as error:
         raise DamagedShardError from error

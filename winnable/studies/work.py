@@ -2,45 +2,63 @@
 
 import functools
 import time
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from winnable.core.play import StrategyError
 from winnable.core.players import Outcome, Start
+from winnable.solvers.core.arrays import Words
 from winnable.studies.plan import MAX_SIDES, Plan, Side
-
-Row: TypeAlias = tuple[Outcome, ...]  # one deal's outcome on each side
+from winnable.studies.rows import (
+    FIRST_FEATURE,
+    LOST,
+    NODES,
+    NONE,
+    UNKNOWN,
+    VERDICT,
+    WON,
+    Rows,
+    values_of,
+)
 
 
 class Task(NamedTuple):
-    seed: int
-    position: Any = None  # when the deal comes from a file
-    kept: Sequence[Outcome | None] = ()  # on a retry, the outcomes that stand
+    rows: Rows  # to fill in. On a retry, they hold the outcomes that stand
+    positions: Sequence[Any] | None = None  # when the deals come from a file
 
 
 class Batch(NamedTuple):
-    rows: dict[int, Row]
+    rows: Rows
     seconds: float
     failure: tuple[int, StrategyError] | None = None  # the seed that cut it short, and why
 
 
 @functools.lru_cache(maxsize=MAX_SIDES)
-def _player(side: Side) -> Callable[[Task, str], Outcome]:
-    game, rules = side.game, side.rules
-    play = side.player.prepare(rules, side.budget, **dict(side.settings))
+def _player(side: Side, numbering: str | None) -> Callable[[Sequence[int], Any], Any]:
+    """A function from seeds, and their positions if there is no `numbering`, to their outcomes."""
+    game, rules, player, settings = side.game, side.rules, side.player, dict(side.settings)
+    quicker = player.prepare_seeds if numbering == "native" else None
+    if quicker and (play_seeds := quicker(rules, side.budget, **settings)):
+        return lambda seeds, _: play_seeds(seeds)
+    play = player.prepare(rules, side.budget, **settings)
 
-    def row(task: Task, numbering: str) -> Outcome:
-        seed, position, _ = task
-        position = game.start(seed, numbering, rules) if position is None else position
-        return game.outcome(play(Start(position, seed)), rules)
+    def outcomes(seeds: Sequence[int], positions: Any) -> Iterator[Outcome]:
+        for place, seed in enumerate(seeds):
+            position = game.start(seed, numbering, rules) if numbering else positions[place]
+            yield game.outcome(play(Start(position, seed)), rules)
 
-    return row
+    return outcomes
+
+
+def _players(plan: Plan) -> list[Callable[[Sequence[int], Any], Any]]:
+    return [_player(side, None if plan.deals_digest else plan.numbering) for side in plan.sides]
 
 
 def warm_up(plan: Plan) -> None:
     """Check the players' settings and compile their kernels, so that workers need not."""
-    for side in plan.sides:
-        _player(side)
+    _players(plan)
 
 
 def release() -> None:
@@ -48,52 +66,57 @@ def release() -> None:
     _player.cache_clear()
 
 
-def play_batch(plan: Plan, tasks: Sequence[Task]) -> Batch:
-    players = [_player(side) for side in plan.sides]
-    started = time.perf_counter()
-    rows: dict[int, Row] = {}
-    for task in tasks:
-        seed, _, kept = task
-        row: list[Outcome | None] = list(kept) or [None] * len(players)
-        while None in row:
-            index = _most_telling(plan, row) if plan.imply else row.index(None)
-            try:
-                row[index] = outcome = players[index](task, plan.numbering)
-            except StrategyError as error:
-                return Batch(rows, time.perf_counter() - started, (seed, error))
-            if plan.imply:
-                _spread(plan, row, index, outcome.verdict)
-        rows[seed] = tuple(outcome for outcome in row if outcome is not None)
-    return Batch(rows, time.perf_counter() - started)
+def play_batch(plan: Plan, task: Task) -> Batch:
+    """Each turn of the loop plays one side, on every deal that wants it next."""
+    players, started = _players(plan), time.perf_counter()
+    rows, failure = task.rows._replace(values=task.rows.values.copy()), None
+    while (waiting := rows.values[:, :, VERDICT] == NONE).any():
+        first = waiting[waiting.any(axis=1).argmax()]
+        side = _most_telling(plan, first) if plan.imply else int(first.argmax())
+        places = np.flatnonzero((waiting == first).all(axis=1) if plan.imply else waiting[:, side])
+        seeds, outcomes = rows.take(places).seeds, list[Outcome]()
+        positions = task.positions and [task.positions[place] for place in places.tolist()]
+        try:
+            outcomes += players[side](seeds, positions)  # keeps those before an error
+        except StrategyError as error:
+            failure = seeds[len(outcomes)], error
+            rows, places = rows.take(slice(places[len(outcomes)])), places[: len(outcomes)]
+        words = plan.sides[side].player.verdicts
+        rows.values[places, side, :FIRST_FEATURE] = values_of(outcomes, words)
+        if plan.imply:
+            _spread(plan, rows.values, places, side)
+    if plan.features:
+        _add_features(plan, rows, task.positions)
+    return Batch(rows, time.perf_counter() - started, failure)
+
+
+def _add_features(plan: Plan, rows: Rows, positions: Sequence[Any] | None) -> None:
+    for index, side in enumerate(plan.sides):
+        game, rules = side.game, side.rules
+        for place, seed in enumerate(rows.seeds):
+            start = positions[place] if positions else game.start(seed, plan.numbering, rules)
+            facts = game.features(start, rules)
+            rows.values[place, index, FIRST_FEATURE:] = [facts[name] for name in plan.features]
 
 
 @functools.lru_cache(maxsize=1)
-def _order(plan: Plan) -> list[tuple[list[int], list[int]]]:
-    """For each side, the sides that its win settles and the sides that its loss settles."""
-    return [
-        (
-            [index for index, other in enumerate(plan.sides) if other.is_looser(side)],
-            [index for index, other in enumerate(plan.sides) if side.is_looser(other)],
-        )
-        for side in plan.sides
-    ]
+def _settles(plan: Plan) -> Any:
+    """By side and side: whether a win on the first is one on the second, and a loss conversely."""
+    return np.array([[other.is_looser(side) for other in plan.sides] for side in plan.sides])
 
 
-def _most_telling(plan: Plan, row: Sequence[Outcome | None]) -> int:
+def _most_telling(plan: Plan, waiting: Any) -> int:
     """The open side that settles the most whichever way it goes, as in a binary search."""
-    order = _order(plan)
-
-    def worth(index: int) -> tuple[int, int]:
-        by_win, by_loss = (sum(row[other] is None for other in sides) for sides in order[index])
-        return by_win * by_loss, by_win
-
-    return max((index for index, outcome in enumerate(row) if outcome is None), key=worth)
+    by_win, by_loss = (_settles(plan) & waiting).sum(axis=1), (_settles(plan).T & waiting).sum(1)
+    sides = np.flatnonzero(waiting).tolist()
+    return int(max(sides, key=lambda side: (by_win[side] * by_loss[side], by_win[side])))
 
 
-def _spread(plan: Plan, row: list[Outcome | None], index: int, verdict: str) -> None:
-    """Give `verdict` to the open and unknown sides that it settles, at no cost in nodes."""
-    verdicts = plan.sides[index].player.verdicts
-    if verdict in (verdicts.won, verdicts.lost):
-        for other in _order(plan)[index][verdict == verdicts.lost]:
-            if (outcome := row[other]) is None or outcome.verdict == verdicts.unknown:
-                row[other] = Outcome(verdict)
+def _spread(plan: Plan, values: Words, places: Words, side: int) -> None:
+    """Give a side's verdicts to the open and unknown sides that they settle, for no nodes."""
+    verdicts = values[places, :, VERDICT]
+    undecided = (verdicts == NONE) | (verdicts == UNKNOWN)
+    for verdict, settled in ((WON, _settles(plan)[side]), (LOST, _settles(plan)[:, side])):
+        deals, sides = np.nonzero((verdicts[:, side, None] == verdict) & settled & undecided)
+        values[places[deals], sides, :FIRST_FEATURE] = NONE
+        values[places[deals], sides, VERDICT], values[places[deals], sides, NODES] = verdict, 0

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Sequence
+import warnings
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
@@ -16,6 +16,7 @@ from winnable.studies.plan import Plan
 from winnable.studies.work import Batch, Task, play_batch, release, warm_up
 
 MAX_JOBS = 1024
+MAX_WINDOWS_JOBS = 61  # Windows cannot wait on more processes than this
 WORKER_BYTES = 200 << 20  # Python and Numba, beside the search's own memory
 
 
@@ -35,9 +36,9 @@ class Workers:
         """How many batches to keep submitted."""
         return 1
 
-    def submit(self, tasks: Sequence[Task]) -> Future[Batch]:
+    def submit(self, task: Task) -> Future[Batch]:
         future: Future[Batch] = Future()
-        future.set_result(play_batch(self.plan, tasks))
+        future.set_result(play_batch(self.plan, task))
         return future
 
     def result(self, future: Future[Batch]) -> Batch:
@@ -67,9 +68,9 @@ class Pool(Workers):
     def capacity(self) -> int:
         return 3 * self._jobs
 
-    def submit(self, tasks: Sequence[Task]) -> Future[Batch]:
+    def submit(self, task: Task) -> Future[Batch]:
         try:
-            return self._pool.submit(play_batch, self.plan, tasks)
+            return self._pool.submit(play_batch, self.plan, task)
         except BrokenProcessPool:
             raise ChildProcessError(self._DIED) from None
 
@@ -100,13 +101,16 @@ def _start_worker() -> None:
 
 def count_jobs(plan: Plan, jobs: int | None) -> int:
     """The number asked for, or one for each core that there is memory for."""
+    most = MAX_WINDOWS_JOBS if sys.platform == "win32" else MAX_JOBS
     if jobs is not None:
-        return check_range("--jobs", jobs, 1, MAX_JOBS)
+        if (jobs := check_range("--jobs", jobs, 1, MAX_JOBS)) > most:
+            warnings.warn(f"Windows allows a pool {most} workers, so it has no more", stacklevel=1)
+        return min(jobs, most)
     if multiprocessing.current_process().daemon:  # may have no children
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     each = WORKER_BYTES + max(side.budget.memory for side in plan.sides)
-    return max(1, min([cores or 1, *(free // each for free in _memory_limits())]))
+    return max(1, min([cores or 1, most, *(free // each for free in _memory_limits())]))
 
 
 def _memory_limits() -> list[int]:

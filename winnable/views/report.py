@@ -1,4 +1,4 @@
-"""One self-contained page of tables and figures for saved studies."""
+"""One self-contained page of answers, tables and figures for saved studies."""
 
 import base64
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ import jinja2
 
 from winnable.core.version import VERSION
 from winnable.studies.results import Findings
+from winnable.views import answers
 from winnable.views.study_tables import heading, tables
 
 
@@ -30,19 +31,36 @@ def notebook_tables(findings: Findings) -> str:
 
 
 def report_page(named: Sequence[tuple[str, Findings]]) -> str:
-    from winnable.core.figures import rendered
-    from winnable.views.plots import plot_findings
-
     sections = [
         {
             "name": name,
             "heading": heading(findings),
+            "answer": answers.answer(findings),
             "sample": findings.record.sample,
             "complete": findings.complete,
             "budgets": sorted({study.side.budget.max_nodes for study in findings.studies}),
-            "tables": tables(findings),
-            "figure": base64.b64encode(rendered(plot_findings(findings), "svg")).decode(),
+            "tables": zip(
+                tables(findings),
+                (answers.rates_note(findings), answers.pairs_note(findings)),
+                strict=False,
+            ),
+            "figures": _figures(findings),
         }
         for name, findings in named
     ]
     return _template().render(sections=sections, version=VERSION)
+
+
+def _figures(findings: Findings) -> list[dict[str, str]]:
+    """A picture for each panel, so that a narrow screen can stack them."""
+    from winnable.core.figures import drawn, rendered
+    from winnable.views.plots import PANELS, lone_panel, panels_of
+
+    def image(name: str) -> str:
+        figure = drawn(lambda: lone_panel(findings, name, titled=False), None)
+        return base64.b64encode(rendered(figure, "svg")).decode()
+
+    return [
+        {"title": PANELS[name].title, "caption": answers.PANELS[name], "image": image(name)}
+        for name in panels_of(findings)
+    ]

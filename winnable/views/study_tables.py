@@ -2,13 +2,19 @@
 
 import csv
 import io
+import itertools
 import re
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from winnable.core.intervals import Interval, Mean, quantile, wilson
 from winnable.studies.plan import letter
 from winnable.studies.results import Findings, SideFindings
+
+COLUMNS = 80  # of a terminal
+LEAST_LABEL = 16  # columns, below which a table is cut into parts
+_GAP = "  "
 
 
 class Table(NamedTuple):
@@ -47,15 +53,16 @@ def heading(findings: Findings) -> str:
     if len(sides) == 1:
         return f"{sides[0].game.title}, {sides[0].label}"
     players = {side.player_label for side in sides}
-    return sides[0].game.title + f", {sides[0].player_label}" * (len(players) == 1)
+    rules = ", ".join([sides[0].game.title, *findings.record.plan.shared_phrases])
+    return rules + f"; {sides[0].player_label}" * (len(players) == 1)
 
 
-def rates_table(findings: Findings) -> Table:
+def rates_table(findings: Findings, short: bool = False) -> Table:
     studies, deals = findings.studies, findings.deals
     proved = all(study.tally.words.unknown for study in studies)
     columns = {
         "": [letter(index) for index in range(len(studies))],
-        "Side": [study.label for study in studies],
+        "Side": [study.short_label if short else study.label for study in studies],
         "Winnable" if proved else "Won": [percent(study.rate, deals) for study in studies],
         "95% interval": [span(study.interval, deals) for study in studies],
     }
@@ -87,17 +94,42 @@ def pairs_table(findings: Findings) -> Table:
     return Table("Paired differences", header, rows, 2)
 
 
-def tables(findings: Findings) -> list[Table]:
-    return [table for table in (rates_table(findings), pairs_table(findings)) if table.rows]
+def tables(findings: Findings, short: bool = False) -> list[Table]:
+    return [table for table in (rates_table(findings, short), pairs_table(findings)) if table.rows]
 
 
 def as_text(findings: Findings) -> str:
-    parts = [f"{heading(findings)}\n{findings.record.sample}"]
-    if findings.deals and findings.pairs:
-        parts += map(_aligned, tables(findings))
+    """Lines of at most COLUMNS, so that a terminal never splits a number."""
+    parts = [_filled([heading(findings), findings.record.sample])]
+    if findings.deals and len(findings.studies) > 1:
+        parts.append(_filled(_key(findings)))
+        parts += (_aligned(part) for table in tables(findings, True) for part in _parts(table))
     elif findings.deals:
-        parts.append("\n".join(_study_lines(findings.studies[0])))
-    return "\n\n".join(parts)
+        parts.append(_filled(_study_lines(findings.studies[0])))
+    return "\n\n".join(filter(None, parts))
+
+
+def _wrapped(text: str, width: int, indent: str = "") -> list[str]:
+    """Breaks only at spaces."""
+    lines = textwrap.wrap(
+        text, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
+    return lines or [""]
+
+
+def _filled(lines: Sequence[str]) -> str:
+    return "\n".join(part for line in lines for part in _wrapped(line, COLUMNS, _GAP))
+
+
+def _key(findings: Findings) -> list[str]:
+    """Each side's rules in full, unless the heading and the short labels say it all."""
+    shared = findings.record.plan.shared_phrases
+    said = all(
+        words in shared or words in study.short_label.split(", ")
+        for study in findings.studies
+        for words in study.side.rule_phrases
+    )
+    return [] if said else [f"{letter(s.index)}  {s.side.rules_label}" for s in findings.studies]
 
 
 def shares(study: SideFindings) -> list[tuple[str, int, Interval]]:
@@ -127,16 +159,38 @@ def _study_lines(study: SideFindings) -> list[str]:
     return lines
 
 
+def _widths(table: Table) -> list[int]:
+    """Of the columns. The last column of labels gives up what the others need."""
+    columns = list(zip(table.header, *table.rows, strict=True))
+    widths = [max(map(len, column)) for column in columns]
+    excess = sum(widths) + len(_GAP) * (len(widths) - 1) - COLUMNS
+    label = table.labels - 1
+    widths[label] = min(widths[label], max(widths[label] - excess, LEAST_LABEL))
+    return widths
+
+
+def _parts(table: Table) -> Iterator[Table]:
+    """The table, or if it is too wide, tables that each have its labels and some of its numbers."""
+    while len(table.header) > table.labels:
+        for end in range(len(table.header), table.labels, -1):
+            part = table._replace(header=table.header[:end], rows=[r[:end] for r in table.rows])
+            if sum(_widths(part)) + len(_GAP) * (end - 1) <= COLUMNS:
+                break
+        yield part
+        header, *rows = (r[: table.labels] + r[end:] for r in (table.header, *table.rows))
+        table = table._replace(header=header, rows=rows)
+
+
 def _aligned(table: Table) -> str:
-    lines = [table.header, *table.rows]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.ljust(width) if place < table.labels else cell.rjust(width)
-            for place, (cell, width) in enumerate(zip(line, widths, strict=True))
-        ).rstrip()
-        for line in lines
-    )
+    widths, lines = _widths(table), []
+    for row in (table.header, *table.rows):
+        cells = [
+            _wrapped(cell, width) if place < table.labels else [cell.rjust(width)]
+            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ]
+        for line in itertools.zip_longest(*cells, fillvalue=""):
+            lines.append(_GAP.join(map(str.ljust, line, widths)).rstrip())
+    return "\n".join(lines)
 
 
 def markdown_table(table: Table) -> str:

@@ -14,7 +14,7 @@ from winnable.core.game import Deal, View
 from winnable.core.options import Option, whole
 from winnable.core.players import Player
 from winnable.core.solitaire.game import BEST_SCORE
-from winnable.games.hopscotch import formats, hints
+from winnable.games.hopscotch import features, formats, hints
 from winnable.games.hopscotch.drawing import draw_table, lay_out
 from winnable.games.hopscotch.players import players_of
 from winnable.rules import hopscotch
@@ -112,6 +112,9 @@ class Hopscotch(CardGame[Rules, Position]):
 
     def advise(self, view: View[Rules, Position, Move], **options: Any) -> Advice:
         return hints.advise(view, **options)
+
+    def features(self, position: Position, rules: Rules) -> dict[str, int]:
+        return features.features(position)
 
     def search(self, position: Position, rules: Rules, budget: Budget, **options: Any) -> Solution:
         from winnable.solvers.hopscotch.solve import solve

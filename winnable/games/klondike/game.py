@@ -13,7 +13,7 @@ from winnable.core.cards.scene import Layout
 from winnable.core.game import Deal, View
 from winnable.core.players import Player
 from winnable.core.solitaire.game import BEST_SCORE, SHORTEST
-from winnable.games.klondike import formats, hints, rule_sets
+from winnable.games.klondike import features, formats, hints, rule_sets
 from winnable.games.klondike.drawing import draw_table, lay_out
 from winnable.games.klondike.json_deals import is_fresh
 from winnable.games.klondike.players import players_of
@@ -108,6 +108,9 @@ class Klondike(CardGame[Rules, Position]):
 
     def advise(self, view: View[Rules, Position, Move], **options: Any) -> Advice:
         return hints.advise(view, **options)
+
+    def features(self, position: Position, rules: Rules) -> dict[str, int]:
+        return features.features(position, rules)
 
     def payout(self, score: int, rules: Rules) -> int | None:
         return klondike.vegas_payout(score) if rules.vegas else None

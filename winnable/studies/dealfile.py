@@ -1,0 +1,66 @@
+"""The deals of a file, read once and set aside on disk, so that its size costs no memory."""
+
+import hashlib
+import json
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from winnable.core.files import contents
+from winnable.core.text import MAX_BATCH_BYTES
+from winnable.rules.errors import InputError
+from winnable.studies.plan import Side
+from winnable.studies.shards import SHARD_SEEDS
+
+
+class DealFile:
+    """Its deals are numbered from 1. All are checked before any is played."""
+
+    def __init__(self, source: Any, sides: Sequence[Side]) -> None:
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115
+        self._starts: list[int] = []  # of each shard's positions in the spool
+        self.count = 0
+        try:
+            self.digest = self._keep(_positions(source, sides), sides[0])
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._spool.close()
+
+    def positions(self, base: int) -> list[Any]:
+        """The positions of a shard, each at its offset."""
+        self._spool.seek(self._starts[base // SHARD_SEEDS])
+        positions: list[Any] = pickle.load(self._spool)
+        return positions
+
+    def _keep(self, positions: Iterable[Any], side: Side) -> str:
+        """Gives a digest that is the same for the same deals, however their file was written."""
+        game, rules, digest, shard = side.game, side.rules, hashlib.sha256(), [None]
+        for position in positions:
+            if len(shard) == SHARD_SEEDS:
+                self._set_aside(shard)
+            digest.update(json.dumps(game.position_json(position, rules), sort_keys=True).encode())
+            shard.append(position)
+            self.count += 1
+        if not self.count:
+            raise InputError("there are no deals to play")
+        self._set_aside(shard)
+        return digest.hexdigest()
+
+    def _set_aside(self, shard: list[Any]) -> None:
+        self._starts.append(self._spool.tell())
+        pickle.dump(shard, self._spool)
+        shard.clear()
+
+
+def _positions(source: Any, sides: Sequence[Side]) -> Iterator[Any]:
+    text = contents(source, MAX_BATCH_BYTES)
+    if not isinstance(text, str):
+        text = [text] if isinstance(text, Mapping) or hasattr(text, "to_json") else text
+        text = json.dumps([d.to_json() if hasattr(d, "to_json") else d for d in text])
+    # Each side reads them, since a position may be possible under some rules only.
+    *_, positions = (sides[0].game.read_deals(text, rules) for rules in {s.rules: 0 for s in sides})
+    return iter(positions)

@@ -1,0 +1,132 @@
+"""The seeds that a user names: as ranges, as a collection, or in a file."""
+
+import csv
+import json
+import os
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from winnable.core.files import STANDARD_OUTPUT
+from winnable.core.text import quoted, read_text
+from winnable.rules.errors import InputError, check_range
+from winnable.studies.seeds import MAX_DEALS, Seeds, merged, size_of
+
+MAX_FILE_BYTES = 512 << 20
+
+_LARGEST = 10**38 - 1  # what a Parquet decimal holds
+_SPAN = re.compile(r"(-?\d{1,38})(?:\.\.(-?\d{1,38}))?", re.ASCII)
+_LIST = re.compile(r"[-\d\s.,]*")
+_THOUSANDS = re.compile(r"(?<!\d)\d{1,3},\d{3}(?!\d)")
+_WANTED = "a range such as 1..1000, a list, or a file of seeds"
+
+
+def read_seeds(value: Any) -> Seeds:
+    """Read "1..1000" (inclusive), "1..10,42", a range, any other collection, or a file."""
+    if names_file(value):
+        spans = _in_file(value)
+    elif isinstance(value, str):
+        spans = _listed(value, "--seeds")
+    elif isinstance(value, range) and value.step == 1:
+        spans = iter([value])
+    elif isinstance(value, Iterable):
+        spans = _singly(value)
+    else:
+        raise InputError(f"--seeds takes {_WANTED}, not {quoted(value)}")
+    seeds = merged(_joined(spans))
+    if not 0 < size_of(seeds) <= MAX_DEALS:
+        raise InputError(f"a study takes from 1 to {MAX_DEALS:,} seeds, not {size_of(seeds):,}")
+    return seeds
+
+
+def names_file(value: Any) -> bool:
+    """Text that could be a list of seeds is one, whatever files there are."""
+    if not isinstance(value, str):
+        return isinstance(value, os.PathLike)
+    return value == STANDARD_OUTPUT or (not _LIST.fullmatch(value) and os.path.exists(value))  # noqa: PTH110
+
+
+def _joined(spans: Iterable[range]) -> Iterator[range]:
+    """Neighbours are joined as they come, so that a long list in order takes little memory."""
+    run = range(0)
+    for span in spans:
+        if run.start <= span.start <= run.stop:
+            run = range(run.start, max(run.stop, span.stop))
+        else:
+            yield run
+            run = span
+    yield run
+
+
+def _singly(numbers: Iterable[Any]) -> Iterator[range]:
+    for number in numbers:
+        seed = check_range("a seed", number, -_LARGEST, _LARGEST)
+        yield range(seed, seed + 1)
+
+
+def _listed(text: str, source: str) -> Iterator[range]:
+    text = re.sub(r"\s*\.\.\s*", "..", text.strip())
+    spans = [_span(part, source) for part in re.split(r"\s*,\s*|\s+", text)]
+    if (found := _THOUSANDS.search(text)) and (".." in text or found[0] == text):
+        first, second = found[0].split(",")
+        warnings.warn(
+            f"{source} reads {found[0]} as {first} and {second}, with a comma between seeds; "
+            f"write {first}{second} for one number, or {first}, {second} for two",
+            stacklevel=1,
+        )
+    return iter(spans)
+
+
+def _span(text: str, source: str) -> range:
+    # "1..10,000" is a thousands separator at work, not seeds 1..10 and seed 0.
+    if not (match := _SPAN.fullmatch(text)) or re.match(r"0\d", text):
+        wanted = _WANTED if source == "--seeds" else "seeds or ranges such as 1..1000"
+        raise InputError(f"{source} takes {wanted}, not {quoted(text)}")
+    first, last = int(match[1]), int(match[2] or match[1])
+    if first > last:
+        raise InputError(f"the range of seeds {text} runs backwards")
+    return range(first, last + 1)
+
+
+def _in_file(file: str | os.PathLike[str]) -> Iterator[range]:
+    """What `winnable seeds` prints, as text or JSON, or a table with a `seed` column."""
+    name = "standard input" if file == STANDARD_OUTPUT else Path(file).name
+    text = read_text(file, MAX_FILE_BYTES).strip()
+    lines = (line[0] for line in re.finditer(r".*\n?", text))
+    first = text[:1000].partition("\n")[0]
+    if text.startswith(("{", "[")):
+        yield from _in_json(text, name)
+    elif _LIST.fullmatch(first) or first.startswith("#"):
+        for number, line in enumerate(lines, 1):
+            if seeds := line.partition("#")[0].strip():
+                yield from _listed(seeds, f"line {number} of {name}")
+    else:
+        yield from _in_table(lines, max(",;\t", key=first.count), name)
+
+
+def _in_json(text: str, name: str) -> Iterator[range]:
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError):
+        document = None
+    listed = document.get("seeds") if isinstance(document, dict) else document
+    if not isinstance(listed, list):
+        raise InputError(f'{name} is not a JSON list of seeds, such as {{"seeds": [1, 2]}}')
+    return _singly(listed)
+
+
+def _in_table(lines: Iterator[str], delimiter: str, name: str) -> Iterator[range]:
+    reader = csv.reader(lines, delimiter=delimiter)
+    try:
+        header = [cell.strip().lower() for cell in next(reader)]
+        if header.count("seed") != 1:
+            raise InputError(f"{name} needs a seed on each line, or one column called seed")
+        column = header.index("seed")
+        for row in reader:
+            if any(map(str.strip, row)):
+                cell = row[column].strip() if column < len(row) else ""
+                yield _span(cell, f"the seed column on line {reader.line_num} of {name}")
+    except csv.Error as error:
+        raise InputError(f"line {reader.line_num} of {name} is not CSV: {error}") from None
