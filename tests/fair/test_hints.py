@@ -103,7 +103,7 @@ def test_a_move_that_turns_up_an_unknown_card_is_refused():
     with pytest.raises(winnable.InputError, match="turns up an unknown card"):
         hint_for(SAMPLE, moves=[{"from": "t5", "to": "foundation", "card": "AS"}])
     record = json.loads(SAMPLE.read_text()) | {"stock": [UNKNOWN] * 24}
-    with pytest.raises(winnable.InputError, match="top card of the waste"):
+    with pytest.raises(winnable.InputError, match="turns up an unknown card"):
         hint_for(record, moves=[DRAW])
 
 
