@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -14,6 +16,9 @@ MIN_MEMORY = 1 << 20
 PROCESS_BYTES = 256 << 20  # Python, Numba and the compiled search, before any table
 
 Verdict: TypeAlias = Literal["winnable", "unwinnable", "unknown"]
+
+# Called before each slice of any search, which it may end by raising, as Ctrl-C would.
+before_slice: ContextVar[Callable[[], None]] = ContextVar("before_slice", default=lambda: None)
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,7 @@ class Meter:
 
     def next_slice(self, most: int) -> int:
         """How many nodes to search next, at most `most`; 0 once the budget is spent."""
+        before_slice.get()()
         if self.budget.time_limit is not None and self.seconds >= self.budget.time_limit:
             return 0
         return max(0, min(most, self.budget.max_nodes - self.nodes))

@@ -190,6 +190,21 @@ class Result(Drawn, ABC):
     def branch(self) -> int:
         return 0
 
+    @property
+    def better(self) -> Mapping[int, Sequence[Any]]:
+        """For a move's index among those played, a better line from the position before it."""
+        return {}
+
+    @property
+    def key(self) -> str:
+        """How to read the figures in the summary and the notes."""
+        return ""
+
+    @property
+    def marked(self) -> tuple[str, ...]:
+        """The cards that the summary is about, which a page points out."""
+        return ()
+
 
 class Game(ABC, Generic[R, P, M]):
     """What a game provides to join the commands, the Python API and the studies.
@@ -206,6 +221,7 @@ class Game(ABC, Generic[R, P, M]):
     hint_options: tuple[Option, ...] = ()
     comparison: Mapping[str, Sequence[Any]] = MappingProxyType({})  # what `compare` varies
     commands: Mapping[str, str] = MappingProxyType({})  # its own, as name -> "module:command"
+    table = ""  # its `Table`, as "module:class", if it can be played on the page
     deal_formats: tuple[str, ...] = ()  # the first is read back by `read_deals`
     move_words = ("move", "moves")
     endings: Verdicts = PLAYED  # of a game that is played out
