@@ -6,10 +6,11 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 import click
 
+from winnable.core.files import check_apart
 from winnable.core.options import Option, truth
 from winnable.rules.errors import InputError
 
@@ -51,7 +52,10 @@ def flags(*options: Option) -> Callable[[F], F]:
 
 
 def output_file(name: str, words: str) -> Callable[[F], F]:
-    """A flag naming a file to write. A path that cannot be written is refused before any work."""
+    """A flag naming a file to write.
+
+    Before any work, it refuses a path that cannot be written or that another argument also names.
+    """
 
     def check(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
         if path is not None and str(path) != "-" and not path.exists():
@@ -61,8 +65,32 @@ def output_file(name: str, words: str) -> Callable[[F], F]:
                 raise InputError(f"cannot write {path}: permission denied")
         return path
 
-    kind = click.Path(dir_okay=False, writable=True, readable=False, path_type=Path)
-    return click.option(name, type=kind, metavar="FILE", callback=check, help=words)
+    def decorate(command: F) -> F:
+        @functools.wraps(command)
+        def guarded(*arguments: Any, **values: Any) -> Any:
+            _check_outputs(click.get_current_context())
+            return command(*arguments, **values)
+
+        kind = _Output(dir_okay=False, writable=True, readable=False, path_type=Path)
+        option = click.option(name, type=kind, metavar="FILE", callback=check, help=words)
+        return cast(F, option(guarded))
+
+    return decorate
+
+
+class _Output(click.Path):
+    """The type of a flag that names a file to write."""
+
+
+def _check_outputs(context: click.Context) -> None:
+    outputs: list[Any] = []
+    others: list[Any] = []
+    for parameter in context.command.params:
+        value = context.params.get(parameter.name or "")
+        values = value if isinstance(value, list | tuple) else [value]
+        (outputs if isinstance(parameter.type, _Output) else others).extend(values)
+    check_apart(outputs, others)
+    takes_standard_output(bool(context.params.get("as_json")), *outputs)
 
 
 def takes_standard_output(as_json: bool, *files: Path | None) -> bool:

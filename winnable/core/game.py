@@ -6,17 +6,20 @@ inside the methods that search.
 
 import dataclasses
 import functools
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 from winnable.core.advice import Advice
+from winnable.core.files import contents
 from winnable.core.options import Option
 from winnable.core.players import PLAYED, Outcome, Played, Player, Verdicts
 from winnable.core.scene import Scene, text_scene
 from winnable.core.terminal import Drawn
+from winnable.core.text import MAX_BATCH_BYTES
 from winnable.rules.errors import InputError
 from winnable.rules.solitaire import positions
 from winnable.solvers.core.budget import Budget
@@ -371,6 +374,14 @@ class Game(ABC, Generic[R, P, M]):
     def read_deals(self, text: str, rules: R) -> Sequence[P]:
         """The positions of a file that a study is to play."""
         raise InputError(f"{self.name} has no file format")
+
+    def stream_deals(self, source: Any, rules: R) -> Iterator[P]:
+        """The positions of a file, a text or a list of deals, one at a time."""
+        text = contents(source, MAX_BATCH_BYTES)
+        if not isinstance(text, str):
+            text = [text] if isinstance(text, Mapping) or hasattr(text, "to_json") else text
+            text = json.dumps([d.to_json() if hasattr(d, "to_json") else d for d in text])
+        return iter(self.read_deals(text, rules))
 
     def move_texts(self, start: P, moves: Sequence[M], rules: R) -> list[str]:
         """Each move of a line in words."""

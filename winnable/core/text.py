@@ -1,6 +1,9 @@
 """Text as people save it: any common encoding or line ending, comments, and JSON within limits."""
 
 import codecs
+import contextlib
+import io
+import itertools
 import json
 import os
 import re
@@ -8,16 +11,18 @@ import sys
 import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from winnable.rules.errors import InputError, for_reader
 
 MAX_BYTES = 1 << 20  # a deal or a list of moves
 MAX_BATCH_BYTES = 64 << 20  # a file of many deals
+CHUNK = 1 << 16  # bytes read at a time from a file that is streamed
 MAX_DEPTH = 16  # of JSON lists and objects
 
+_WINDOWS = "winnable.cp1252"  # the name of a handler for bytes that cannot be decoded
 _MARKS = (  # UTF-32's little-endian mark begins with UTF-16's, so it is tried first
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -33,6 +38,7 @@ _PLAIN = str.maketrans(
 # Terminal colours, and the fences of a Markdown code block.
 _DECORATION = re.compile(r"\x1b\[[0-9;]*m|^```\w*(?=\r?$)", re.M)
 _JSON_START = re.compile(r'^[ \t]*(\{\s*["\'}#/]|\{\s*$|\[\s*["\'\[\]{#/])', re.M)
+_JSON_GAP = re.compile(r"(?:[\s,]+|(?:#|//).*)*+")
 _JSON_PIECE = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|(?:#|//).*|[\[\]{}]|,(?=\s*+[\]}])')
 
 
@@ -44,19 +50,34 @@ def warn(message: str) -> None:
     warnings.warn(for_reader(message), InputWarning, stacklevel=3)
 
 
+@contextlib.contextmanager
+def binary_input(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file to read, or standard input for `-`. A failure to read it is bad input."""
+    try:
+        if path != "-":
+            with Path(path).open("rb") as file:
+                yield file
+        elif sys.stdin is None or sys.stdin.closed:
+            raise InputError("cannot read standard input: it is closed")
+        else:
+            yield sys.stdin.buffer
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read {name_of(path)}: {cause}") from None
+
+
+def name_of(path: str | os.PathLike[str]) -> str:
+    return "standard input" if path == "-" else os.fspath(path)
+
+
 def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
     """The text of a file, or of standard input for `-`, with `\\n` ending its lines."""
-    name = "standard input" if path == "-" else os.fspath(path)
-    try:
-        if path == "-":
-            data = sys.stdin.buffer.read(limit + 1)
-        else:
-            with Path(path).open("rb") as file:
-                data = file.read(limit + 1)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', error)}") from None
-    check_size(len(data), limit, name)
-    return decode(data, name)
+    with binary_input(path) as file:
+        data = file.read(limit + 1)
+    check_size(len(data), limit, name_of(path))
+    return decode(data, name_of(path))
 
 
 def check_size(size: int, limit: int, name: str = "the input") -> None:
@@ -66,16 +87,52 @@ def check_size(size: int, limit: int, name: str = "the input") -> None:
 
 def decode(data: bytes, name: str = "the input") -> str:
     """Decode UTF-8, UTF-16 or UTF-32, and failing those Windows-1252."""
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and 0 in data[:200]:  # UTF-16 with no mark
-        encoding = "utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le"
     try:
-        text = data.decode(encoding)
+        text = data.decode(_encoding(data))
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
+    return _only_text(text, name).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decoded(blocks: Iterable[bytes], name: str = "the input") -> Iterator[str]:
+    """Decode block by block. Here only the stray bytes are taken as Windows-1252."""
+    blocks = iter(blocks)
+    first = next(blocks, b"")
+    plain = codecs.getincrementaldecoder(_encoding(first))(_WINDOWS)
+    decoder = io.IncrementalNewlineDecoder(plain, translate=True)
+    for block in itertools.chain([first], blocks, [b""]):
+        yield _only_text(decoder.decode(block, final=not block), name)
+
+
+def _encoding(start: bytes) -> str:
+    encoding = next((encoding for mark, encoding in _MARKS if start.startswith(mark)), "utf-8-sig")
+    if encoding == "utf-8-sig" and 0 in start[:200]:  # UTF-16 with no mark
+        return "utf-16-be" if start[:200:2].count(0) > start[1:200:2].count(0) else "utf-16-le"
+    return encoding
+
+
+def _only_text(text: str, name: str) -> str:
     if re.search(r"[\x00-\x08]", text):
         raise InputError(f"{name} is not a text file")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
+
+
+def _as_windows(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_WINDOWS, _as_windows)
+
+
+def lines_of(chunks: Iterable[str]) -> Iterator[str]:
+    """The tidy lines of a text that comes in pieces."""
+    rest = ""
+    for chunk in chunks:
+        whole, end, rest = (rest + chunk).rpartition("\n")
+        check_size(len(rest), MAX_BYTES, "a line")
+        if end:
+            yield from tidy(whole, len(whole)).split("\n")
+    yield tidy(rest)
 
 
 def tidy(text: str, limit: int = MAX_BYTES) -> str:
@@ -114,6 +171,42 @@ def json_values(text: str) -> list[Any] | None:
         raise
     except ValueError:
         raise InputError("the JSON holds a number that is too long") from None
+
+
+def is_json(text: str) -> bool:
+    return bool(_JSON_START.search(text))
+
+
+def json_stream(chunks: Iterable[str]) -> Iterator[Any]:
+    """The values of a large JSON Lines file, or the items of a large list, one at a time."""
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    chunks, text, index, line = iter(chunks), "", 0, 1
+    begun = listed = False
+    while True:
+        if len(text) - index < CHUNK:  # no deal is longer, so the next one is there whole
+            line += text.count("\n", 0, index)
+            text, index = text[index:], 0
+            while len(text) < 2 * CHUNK and (chunk := next(chunks, None)) is not None:
+                text += chunk
+        if not begun and (start := _JSON_START.search(text)):
+            listed = bool(re.match(r"\[\s*[\[{]", text[start.start(1) :][:200]))
+            begun, index = True, start.start(1) + listed
+        if (gap := _JSON_GAP.match(text, index)) and gap.end() > index:
+            index = gap.end()
+        elif index == len(text):
+            break
+        elif listed and text[index] == "]":
+            listed, index = False, index + 1
+        else:
+            try:
+                value, index = decoder.raw_decode(text, index)
+            except (ValueError, RecursionError) as error:
+                line += text.count("\n", 0, getattr(error, "pos", index))
+                cause = getattr(error, "msg", error)
+                raise InputError(f"line {line} is not valid JSON: {cause}") from None
+            yield value
+    if listed:
+        raise InputError("the JSON list is cut short")
 
 
 def _strict_json(text: str) -> str:
