@@ -42,10 +42,16 @@ def _congruential(state: int, multiplier: int, increment: int, modulus: int) -> 
         yield state
 
 
-def _pysol(number: int) -> Pile:
+def freecell_shuffle(number: int) -> Pile:
+    """The cards in the order that Microsoft's FreeCell deals them."""
+    states = _congruential(number, 214013, 2531011, 2**31)
+    return _shuffle_down(_by_rank("CDHS"), lambda n: (next(states) >> 16) % n)[::-1]
+
+
+def pysol_shuffle(number: int) -> Pile:
+    """The cards in the order that PySolFC deals them."""
     if number < _PYSOL_FIRST_TWISTER:
-        states = _congruential(number, 214013, 2531011, 2**31)
-        return _shuffle_down(_by_rank("CDHS"), lambda n: (next(states) >> 16) % n)[::-1]
+        return freecell_shuffle(number)
     twister = random.Random(number)  # Python promises that `random()` keeps its sequence
     return _shuffle_down(_by_suit("CSHD"), lambda n: int(twister.random() * n))[::-1]
 
@@ -125,7 +131,7 @@ class _Numbering(NamedTuple):
 
 _NUMBERINGS = {
     "native": _Numbering(0, MAX_SEED, shuffled),
-    "pysol": _Numbering(1, 10**20 - 1, _pysol, _leftwards((2, 3, 4, 5, 6, 7, 1))),
+    "pysol": _Numbering(1, 10**20 - 1, pysol_shuffle, _leftwards((2, 3, 4, 5, 6, 7, 1))),
     "greenfelt": _Numbering(1, _WORD - 1, _greenfelt),
     "solvitaire": _Numbering(-(2**31), 2**31 - 1, _solvitaire, _leftwards(range(1, 8))),
     "klondike-solver": _Numbering(-(2**31), 2**31 - 1, _klondike_solver),

@@ -18,10 +18,10 @@ def splitmix64(seed: int) -> Iterator[int]:
         yield mixed ^ mixed >> 31
 
 
-def shuffled(seed: int) -> Pile:
-    """The 52 cards in the order that `seed` deals them."""
-    cards = list(DECK)
-    for i, output in zip(range(51, 0, -1), splitmix64(seed), strict=False):
+def shuffled(seed: int, pack: Pile = DECK) -> Pile:
+    """The cards in the order that `seed` deals them."""
+    cards = list(pack)
+    for i, output in zip(range(len(cards) - 1, 0, -1), splitmix64(seed), strict=False):
         j = output % (i + 1)
         cards[i], cards[j] = cards[j], cards[i]
     return tuple(cards)
