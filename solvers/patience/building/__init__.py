@@ -1,0 +1,1 @@
+"""The search of games that build on the tableau."""

@@ -1,0 +1,3 @@
+"""Why a kernel's search stopped."""
+
+PAUSED, WON, LOST, FULL = range(4)
