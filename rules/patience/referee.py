@@ -10,7 +10,9 @@ from winnable.rules.solitaire import CardMove, positions
 
 def legal_moves(position: Position, rules: Rules) -> list[CardMove]:
     """Every move that the rules allow, pointless ones included. None moves an unknown card."""
-    return (building if rules.builds else clearing).legal_moves(position, rules)
+    if rules.builds:
+        return building.legal_moves(position, rules)
+    return clearing.legal_moves(position, rules)
 
 
 def play(position: Position, move: CardMove, rules: Rules) -> Position:

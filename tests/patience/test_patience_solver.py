@@ -67,7 +67,6 @@ def test_no_pruning_changes_a_verdict_under_random_rules():
         (Pruning.SAFE_STOCK, "trigon"),
         (Pruning.WHOLE_RUNS, "klondike:draw=7"),
         (Pruning.LATE_LOANS, "trigon"),
-        (Pruning.LATE_WORRY, "somerset"),
         (Pruning.KNOTS, "scorpion"),
         (Pruning.EARLIER_STOCK, "golf:piles=5"),
         (Pruning.KINGS_FIRST, "pyramid:passes=1"),

@@ -1,6 +1,7 @@
 """Running the building search on one position."""
 
 import threading
+from typing import TypeAlias
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from winnable.rules.cards import Card
 from winnable.rules.patience import Position, Rules, play
 from winnable.rules.patience.position import CELL, DEAL_ROW, FOUNDATION, PILES, RESERVE
 from winnable.rules.solitaire import DRAW, REDEAL, WASTE, CardMove, card_move
-from winnable.solvers.core.arrays import Record, Words
+from winnable.solvers.core.arrays import Ints, Record, Records, Words
 from winnable.solvers.core.budget import Meter
 from winnable.solvers.patience import memory
 from winnable.solvers.patience.building.costs import SCORES
@@ -29,6 +30,8 @@ STATE_BYTES = 200  # roughly, with its waiting moves
 _PLACE_NAMES = (*PILES, CELL, RESERVE, WASTE, FOUNDATION)
 _threads = threading.local()
 
+Arguments: TypeAlias = tuple[Record, Records, Record, Record, Record, Words, Ints, Ints]
+
 
 class Workspace:
     """The records of a thread's searches."""
@@ -39,7 +42,7 @@ class Workspace:
         self.frontier: Record = np.zeros(1, FRONTIER)[0]
         self.search: Record = np.zeros(1, SEARCH)[0]
 
-    def prepare(self, attempts: Attempts, size: int) -> tuple[Record, ...]:
+    def prepare(self, attempts: Attempts, size: int) -> Arguments:
         """Begin a search in so many bytes. Return the arguments of `run` that follow the game."""
         search, count = self.search, len(attempts.limits)
         search["nodes"] = search["attempt"] = search["stored"] = search["most_stored"] = 0

@@ -47,7 +47,8 @@ def attempts_of(style: str) -> Attempts:
 
 def pack_attempts(attempts: list[dict[str, Any]]) -> Attempts:
     """Attempts as the search takes them. One that gives no `priority` keeps the one before."""
-    weights, priority = np.zeros(len(attempts), WEIGHTS), {}
+    weights = np.zeros(len(attempts), WEIGHTS)
+    priority: dict[str, int] = {}
     for row, attempt in zip(weights, attempts, strict=True):
         priority = attempt.get("priority", priority)
         for name, weight in priority.items():

@@ -1,0 +1,1 @@
+"""The rules of each game, as a TOML file named after it."""
