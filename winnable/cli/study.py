@@ -100,7 +100,6 @@ def _conduct(
     run: Callable[..., Any], as_json: bool, plot: Path | None, panel: str | None, **options: Any
 ) -> None:
     from winnable.api.findings import Interrupted
-    from winnable.studies.conduct import check_apart
 
     piped = takes_standard_output(as_json, options["csv"])
 
@@ -111,7 +110,6 @@ def _conduct(
             click.echo(findings, err=piped)
 
     check_plot(plot, panel, options["out"])
-    check_apart(plot, options)
     announce_compiling()
     try:
         findings = run(**options, progress=True, keep_rows=False)

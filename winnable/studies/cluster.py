@@ -8,6 +8,7 @@ import pkgutil
 import threading
 import time
 import warnings
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from typing import Any
 
@@ -15,8 +16,7 @@ from winnable.core.version import VERSION
 from winnable.rules.errors import InputError
 from winnable.studies.build import BUILD
 from winnable.studies.plan import Plan
-from winnable.studies.work import Batch, Task, play_batch
-from winnable.studies.workers import Workers
+from winnable.studies.workers import T, Workers
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2  # how often to look for workers that have come or gone
@@ -37,10 +37,10 @@ def _check_build(node: str, version: object, build: object, ours: tuple[str, str
         )
 
 
-def _play_there(ours: tuple[str, str], plan: Plan, task: Task) -> Batch:
+def _call_there(ours: tuple[str, str], function: Callable[..., T], *arguments: Any) -> T:
     _check_build("a worker that joined later", VERSION, BUILD, ours)
     with _ONE_AT_A_TIME:
-        return play_batch(plan, task)
+        return function(*arguments)
 
 
 class Cluster(Workers):
@@ -105,13 +105,13 @@ class Cluster(Workers):
             self._counted = time.monotonic()
         return 3 * max(1, self._workers)
 
-    def submit(self, task: Task) -> Future[Batch]:
+    def call(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         # Dask looks inside lists and tuples for work of its own; a partial hides the batch.
-        job = functools.partial(_play_there, (VERSION, BUILD), self.plan, task)
-        future: Future[Batch] = self._executor.submit(job)
+        job = functools.partial(_call_there, (VERSION, BUILD), function, *arguments)
+        future: Future[T] = self._executor.submit(job)
         return future
 
-    def result(self, future: Future[Batch]) -> Batch:
+    def result(self, future: Future[T]) -> T:
         try:
             return future.result()
         except self._killed:

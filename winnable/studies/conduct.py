@@ -8,7 +8,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
-from winnable.core.files import STANDARD_OUTPUT, File, check_outside, naming, text_output, writable
+from winnable.core.files import (
+    check_apart,
+    check_outside,
+    naming,
+    text_output,
+)
 from winnable.core.intervals import Z, wilson
 from winnable.core.play import StrategyError
 from winnable.rules.errors import InputError, check_range
@@ -19,7 +24,7 @@ from winnable.studies.plan import Pairs, Plan, Side
 from winnable.studies.results import Record
 from winnable.studies.rows import Columns, Rows
 from winnable.studies.run import Run
-from winnable.studies.seed_lists import names_file, read_seeds
+from winnable.studies.seed_lists import read_seeds
 from winnable.studies.seeds import MAX_DEALS, Seeds, first_of, merged, size_of
 from winnable.studies.tally import Tally
 from winnable.studies.workers import Pool, Workers, count_jobs
@@ -50,7 +55,7 @@ def conduct_study(
     watch: Callable[[Tally], contextlib.AbstractContextManager[Watcher]],
 ) -> Record:
     check_outside(conduct.get("csv"), conduct.get("out"))
-    check_apart(conduct.get("csv"), sample)
+    check_apart([conduct.get("csv")], sample.values())
     with contextlib.ExitStack() as stack:
         seeds, file = _choose_deals(sides, sample, stack)
         numbering, digest = sample.get("numbering", "native"), file.digest if file else None
@@ -83,18 +88,6 @@ def conduct_study(
         if folder:
             folder.write_manifest()
         return keeper.record(asked)
-
-
-def check_apart(file: File | None, sample: Mapping[str, Any]) -> None:
-    """Refuse to write over the file that the deals or seeds come from."""
-    for source in (sample.get("deal"), sample.get("seeds")):
-        if (
-            file
-            and source is not None
-            and names_file(source)
-            and STANDARD_OUTPUT not in (str(file), source)
-        ):
-            writable(file, Path(source))
 
 
 class _Keeper:

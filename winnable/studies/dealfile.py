@@ -4,11 +4,10 @@ import hashlib
 import json
 import pickle
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from winnable.core.files import contents
-from winnable.core.text import MAX_BATCH_BYTES
+from winnable.core.files import opened
 from winnable.rules.errors import InputError
 from winnable.studies.plan import Side
 from winnable.studies.shards import SHARD_SEEDS
@@ -57,10 +56,9 @@ class DealFile:
 
 
 def _positions(source: Any, sides: Sequence[Side]) -> Iterator[Any]:
-    text = contents(source, MAX_BATCH_BYTES)
-    if not isinstance(text, str):
-        text = [text] if isinstance(text, Mapping) or hasattr(text, "to_json") else text
-        text = json.dumps([d.to_json() if hasattr(d, "to_json") else d for d in text])
-    # Each side reads them, since a position may be possible under some rules only.
-    *_, positions = (sides[0].game.read_deals(text, rules) for rules in {s.rules: 0 for s in sides})
-    return iter(positions)
+    """Every rule set reads them, since a position may be possible under some rules only."""
+    source, (first, *others) = opened(source), dict.fromkeys(side.rules for side in sides)
+    for rules in others:
+        for _ in sides[0].game.stream_deals(source, rules):
+            pass
+    return sides[0].game.stream_deals(source, first)

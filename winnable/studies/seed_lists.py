@@ -6,15 +6,12 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
-from winnable.core.files import STANDARD_OUTPUT
-from winnable.core.text import quoted, read_text
+from winnable.core.files import STANDARD_OUTPUT, TextFile
+from winnable.core.text import MAX_BATCH_BYTES, lines_of, quoted
 from winnable.rules.errors import InputError, check_range
 from winnable.studies.seeds import MAX_DEALS, Seeds, merged, size_of
-
-MAX_FILE_BYTES = 512 << 20
 
 _LARGEST = 10**38 - 1  # what a Parquet decimal holds
 _SPAN = re.compile(r"(-?\d{1,38})(?:\.\.(-?\d{1,38}))?", re.ASCII)
@@ -25,7 +22,7 @@ _WANTED = "a range such as 1..1000, a list, or a file of seeds"
 
 def read_seeds(value: Any) -> Seeds:
     """Read "1..1000" (inclusive), "1..10,42", a range, any other collection, or a file."""
-    if names_file(value):
+    if _names_file(value):
         spans = _in_file(value)
     elif isinstance(value, str):
         spans = _listed(value, "--seeds")
@@ -41,11 +38,11 @@ def read_seeds(value: Any) -> Seeds:
     return seeds
 
 
-def names_file(value: Any) -> bool:
+def _names_file(value: Any) -> bool:
     """Text that could be a list of seeds is one, whatever files there are."""
     if not isinstance(value, str):
         return isinstance(value, os.PathLike)
-    return value == STANDARD_OUTPUT or (not _LIST.fullmatch(value) and os.path.exists(value))  # noqa: PTH110
+    return value == STANDARD_OUTPUT or (not _LIST.fullmatch(value) and os.path.lexists(value))
 
 
 def _joined(spans: Iterable[range]) -> Iterator[range]:
@@ -92,12 +89,11 @@ def _span(text: str, source: str) -> range:
 
 def _in_file(file: str | os.PathLike[str]) -> Iterator[range]:
     """What `winnable seeds` prints, as text or JSON, or a table with a `seed` column."""
-    name = "standard input" if file == STANDARD_OUTPUT else Path(file).name
-    text = read_text(file, MAX_FILE_BYTES).strip()
-    lines = (line[0] for line in re.finditer(r".*\n?", text))
-    first = text[:1000].partition("\n")[0]
-    if text.startswith(("{", "[")):
-        yield from _in_json(text, name)
+    source = TextFile(os.fspath(file))
+    name, lines = source.name, lines_of(source.chunks())
+    first = next(source.chunks(), "").lstrip().partition("\n")[0]
+    if first.startswith(("{", "[")):
+        yield from _in_json(source.text(MAX_BATCH_BYTES), name)
     elif _LIST.fullmatch(first) or first.startswith("#"):
         for number, line in enumerate(lines, 1):
             if seeds := line.partition("#")[0].strip():
@@ -120,7 +116,7 @@ def _in_json(text: str, name: str) -> Iterator[range]:
 def _in_table(lines: Iterator[str], delimiter: str, name: str) -> Iterator[range]:
     reader = csv.reader(lines, delimiter=delimiter)
     try:
-        header = [cell.strip().lower() for cell in next(reader)]
+        header = [cell.strip().lower() for cell in next(filter(None, reader))]
         if header.count("seed") != 1:
             raise InputError(f"{name} needs a seed on each line, or one column called seed")
         column = header.index("seed")

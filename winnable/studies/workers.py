@@ -7,13 +7,17 @@ import signal
 import sys
 import threading
 import warnings
+from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
+from typing import Any, TypeVar
 
 from winnable.rules.errors import check_range
 from winnable.studies.plan import Plan
 from winnable.studies.work import Batch, Task, play_batch, release, warm_up
+
+T = TypeVar("T")
 
 MAX_JOBS = 1024
 MAX_WINDOWS_JOBS = 61  # Windows cannot wait on more processes than this
@@ -37,11 +41,15 @@ class Workers:
         return 1
 
     def submit(self, task: Task) -> Future[Batch]:
-        future: Future[Batch] = Future()
-        future.set_result(play_batch(self.plan, task))
+        return self.call(play_batch, self.plan, task)
+
+    def call(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        """Have a worker call a function that can be pickled."""
+        future: Future[T] = Future()
+        future.set_result(function(*arguments))
         return future
 
-    def result(self, future: Future[Batch]) -> Batch:
+    def result(self, future: Future[T]) -> T:
         return future.result()
 
     def close(self) -> None:
@@ -68,13 +76,13 @@ class Pool(Workers):
     def capacity(self) -> int:
         return 3 * self._jobs
 
-    def submit(self, task: Task) -> Future[Batch]:
+    def call(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         try:
-            return self._pool.submit(play_batch, self.plan, task)
+            return self._pool.submit(function, *arguments)
         except BrokenProcessPool:
             raise ChildProcessError(self._DIED) from None
 
-    def result(self, future: Future[Batch]) -> Batch:
+    def result(self, future: Future[T]) -> T:
         try:
             return future.result()
         except BrokenProcessPool:

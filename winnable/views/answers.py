@@ -1,5 +1,6 @@
 """A study's findings in sentences, and what its columns and axes mean."""
 
+from winnable.studies.plan import letter
 from winnable.studies.results import Findings, Pair, SideFindings
 from winnable.views.study_tables import decimals, percent, span
 
@@ -17,9 +18,9 @@ PANELS = {
     "need not be the shortest.",
 }
 _METHODS = {
-    "Wilson": "Wilson's, of the deals that the looser rules alone win, since they win whatever "
-    "the stricter ones do",
-    "Newcombe": "Newcombe's for paired data",
+    ("Wilson",): "Wilson's, of the deals that only the looser rules win",
+    ("Newcombe",): "Newcombe's for paired data",
+    ("Wilson", "Newcombe"): "Wilson's at one end and Newcombe's at the other",
 }
 
 
@@ -67,9 +68,13 @@ def rates_note(findings: Findings) -> str:
 
 
 def pairs_note(findings: Findings) -> str:
-    methods = sorted({method for pair in findings.pairs for method in pair.methods})
+    users: dict[tuple[str, ...], list[str]] = {}
+    for pair in findings.pairs:
+        users.setdefault(pair.methods, []).append(f"{letter(pair.a)}-{letter(pair.b)}")
+    methods = (
+        f"The interval of {', '.join(pairs)} is {_METHODS[used]}." for used, pairs in users.items()
+    )
     return (
         "Difference is the first side's rate less the second's. Only first counts the deals that "
-        "the first side wins and the second does not, and Only second the reverse. The intervals "
-        f"are {'; or else '.join(_METHODS[method] for method in reversed(methods))}."
-    )
+        "the first side wins and the second does not, and Only second the reverse. "
+    ) + " ".join(methods)

@@ -19,7 +19,7 @@ from winnable.core.intervals import Interval, wilson
 from winnable.rules.errors import InputError
 from winnable.studies.options import PANEL
 from winnable.studies.results import Findings
-from winnable.views.study_tables import heading, percent, shares
+from winnable.views.study_tables import heading, percent, shares, wrapped
 
 DASHES: tuple[Any, ...] = ("-", "--", ":", "-.", (0, (7, 1.5, 1, 1.5, 1, 1.5)), (0, (9, 3)))
 MOST_CURVES = 8  # more sides than this are drawn only as rates and differences
@@ -125,7 +125,7 @@ def _ladder(axes: Axes, rungs: Sequence[tuple[str, float, Interval, str]]) -> No
         axes.plot(value, place, "o", color=COLOURS[0], markersize=4.5, clip_on=False)
         axes.text(1.03, place, text, transform=axes.get_yaxis_transform(), va="center")
     letters = max(16, round(LABEL_LETTERS * axes.bbox.width / axes.figure.dpi))
-    labels = [textwrap.fill(label, letters, break_long_words=False) for label, *_ in rungs]
+    labels = ["\n".join(wrapped(label, letters)) for label, *_ in rungs]
     axes.set_yticks(range(len(rungs)), labels, linespacing=0.95)
     axes.set_ylim(len(rungs) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
@@ -194,7 +194,7 @@ def _effort(axes: Axes, findings: Findings) -> None:
             steps = [max(count, 1) for count in (nodes[0], *nodes)]
             axes.step(steps, [0, *heights], where="post", label=name, **line_style(index))
     _log_axis(axes, "nodes (positions searched)")
-    axes.set(ylabel="share of deals needing no more", ylim=(0, 1.02))
+    axes.set(ylabel="share needing no more", ylim=(0, 1.02))
 
 
 def _cumulative(counts: Mapping[int, int]) -> tuple[list[int], list[float]]:

@@ -15,6 +15,7 @@ from winnable.studies.results import Findings, SideFindings
 COLUMNS = 80  # of a terminal
 LEAST_LABEL = 16  # columns, below which a table is cut into parts
 _GAP = "  "
+_JOIN = "\N{NO-BREAK SPACE}"
 
 
 class Table(NamedTuple):
@@ -52,9 +53,10 @@ def heading(findings: Findings) -> str:
     sides = [study.side for study in findings.studies]
     if len(sides) == 1:
         return f"{sides[0].game.title}, {sides[0].label}"
-    players = {side.player_label for side in sides}
+    first, *rest = (side.player_label.split(", ") for side in sides)
+    player = ", ".join(words for words in first if all(words in other for other in rest))
     rules = ", ".join([sides[0].game.title, *findings.record.plan.shared_phrases])
-    return rules + f"; {sides[0].player_label}" * (len(players) == 1)
+    return "; ".join(filter(None, (rules, player)))
 
 
 def rates_table(findings: Findings, short: bool = False) -> Table:
@@ -109,16 +111,17 @@ def as_text(findings: Findings) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _wrapped(text: str, width: int, indent: str = "") -> list[str]:
-    """Breaks only at spaces."""
+def wrapped(text: str, width: int, indent: str = "") -> list[str]:
+    """Breaks only at spaces, and never within a phrase such as "draw 3"."""
+    joined = re.sub(r"(?<=[a-z]) (?=\d+\b(?![.%]|,\d))", _JOIN, text)
     lines = textwrap.wrap(
-        text, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+        joined, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )
-    return lines or [""]
+    return [line.replace(_JOIN, " ") for line in lines] or [""]
 
 
 def _filled(lines: Sequence[str]) -> str:
-    return "\n".join(part for line in lines for part in _wrapped(line, COLUMNS, _GAP))
+    return "\n".join(part for line in lines for part in wrapped(line, COLUMNS, _GAP))
 
 
 def _key(findings: Findings) -> list[str]:
@@ -185,7 +188,7 @@ def _aligned(table: Table) -> str:
     widths, lines = _widths(table), []
     for row in (table.header, *table.rows):
         cells = [
-            _wrapped(cell, width) if place < table.labels else [cell.rjust(width)]
+            wrapped(cell, width) if place < table.labels else [cell.rjust(width)]
             for place, (cell, width) in enumerate(zip(row, widths, strict=True))
         ]
         for line in itertools.zip_longest(*cells, fillvalue=""):
