@@ -21,6 +21,7 @@ from winnable.solvers.patience.building.solve import workspace
 from winnable.solvers.patience.building.styles import pack_attempts, read_styles
 from winnable.solvers.patience.outcomes import FULL, PAUSED, WON
 from winnable.solvers.patience.pruning import ALL_PRUNINGS
+from winnable.solvers.patience.solve import warm_up
 
 FIRST_SEED = 1 << 40
 MEMORY = 1 << 28
@@ -102,8 +103,7 @@ def main():
 
     random, history, source = np.random.default_rng(options.seed), [], deals()
     ranks = np.linspace(1, -1, options.population)
-    next(source)
-    history.clear()
+    warm_up(options.games[0])
     started = time.process_time()
     while (spent := (time.process_time() - started) / options.seconds) < 1:
         games = list(itertools.islice(source, options.deals))

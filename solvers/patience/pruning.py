@@ -17,7 +17,6 @@ class Pruning(IntFlag):
     SAFE_STOCK = auto()
     WHOLE_RUNS = auto()
     LATE_LOANS = auto()
-    LATE_WORRY = auto()
     KNOTS = auto()
     EARLIER_STOCK = auto()
     KINGS_FIRST = auto()
@@ -53,7 +52,6 @@ HOLDS: dict[Pruning, Callable[[Rules], bool]] = {
         _goes_home_singly(rules) and rules.runs == "any" and not rules.cells
     ),
     Pruning.LATE_LOANS: _goes_home_singly,
-    Pruning.LATE_WORRY: lambda rules: rules.worry_back and rules.copies == 1 and not rules.cells,
     Pruning.KNOTS: lambda rules: (
         rules.goal in ("foundations", "piles")
         and rules.copies == 1

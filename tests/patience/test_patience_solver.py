@@ -12,8 +12,10 @@ from bench.patience_games import parse_game
 from bench.patience_verdicts import klondike_verdicts, known_verdicts
 from winnable.rules import patience
 from winnable.rules.errors import InputError
+from winnable.rules.solitaire import line_length
 from winnable.solvers.core.budget import MIN_MEMORY, Budget, Meter
 from winnable.solvers.patience import pruning
+from winnable.solvers.patience.batch import batch_solver
 from winnable.solvers.patience.building import describe
 from winnable.solvers.patience.building.styles import read_styles, style_of
 from winnable.solvers.patience.pruning import ALL_PRUNINGS, Pruning
@@ -109,6 +111,30 @@ def test_a_line_is_shortened():
         for short in (False, True):
             lengths[short] += len(solve(position, rules, Budget(), short=short).moves)
     assert lengths[True] < min(lengths[False], 20 * 130)
+
+
+@pytest.mark.parametrize(
+    ("game", "numbering"),
+    [
+        ("freecell", "microsoft"),
+        ("seahaven-towers", "native"),
+        ("raglan", "native"),
+        ("scorpion", "native"),
+        ("spiderette", "native"),
+    ],
+)
+def test_a_batch_gives_the_rows_of_single_deals(game, numbering):
+    rules, budget, seeds = (
+        patience.named_rules(game),
+        Budget(max_nodes=5000),
+        [2**31 - 1, *range(1, 15)],
+    )
+    found = [
+        solve(patience.numbered_deal(seed, rules, numbering), rules, budget, short=False)
+        for seed in seeds
+    ]
+    rows = [(each.verdict, each.nodes, line_length(each.moves) or None, None) for each in found]
+    assert batch_solver(rules, budget, numbering)(seeds) == rows
 
 
 def test_the_lost_microsoft_deal():

@@ -31,7 +31,6 @@ from winnable.solvers.patience.building.state import (
     TURNED_SHIFT,
     WHOLE_PILES,
     WHOLE_SUITS,
-    WORRIED,
     card_of,
     is_among,
     is_face_up,
@@ -57,6 +56,14 @@ def _ready_faces(game: Record, board: Record) -> int:
     for layer in range(game.copies):
         ready |= ((board.layers[layer] << SUITS) | FIRST_STEP) & ~board.layers[layer]
     return ready & ALL_FACES
+
+
+@kernel(inline=True)
+def foundation_tops(game: Record, board: Record) -> int:
+    tops = 0
+    for layer in range(game.copies):
+        tops |= board.layers[layer] & ~(board.layers[layer] >> SUITS)
+    return tops
 
 
 @kernel
@@ -120,15 +127,13 @@ def shift(board: Record, card: int, target: int) -> int:
 def apply(game: Record, board: Record, move: int) -> None:
     """Make a move in the state. Only a row needs the index."""
     card, extra = card_of(move), game.cards
-    board.state[extra + LENT], board.uncovered = 0, NO_CARD
+    board.state[extra + LENT], board.uncovered = card + 1 if move & LENDS else 0, NO_CARD
     if move == ROW:
         for pile in range(min(game.piles, board.talon_size)):
             board.state[board.talon[pile]] = board.top[pile]
         return
     if card != NO_CARD:
         board.uncovered = shift(board, card, target_of(move))
-    if move & LENDS:
-        board.state[extra + LENT] = card + 1 + (WORRIED if board.uncovered == HOME else 0)
     if card == NO_CARD or board.uncovered == IN_TALON:
         board.state[extra + TURNED] = move >> TURNED_SHIFT
         if move & REDEALS_FIRST and not game.unlimited:

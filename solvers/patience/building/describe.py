@@ -33,6 +33,10 @@ _CARDS = [card_of(face // SUITS + 1, face % SUITS) for face in range(FACES)]
 _SAME_COLOUR = (3, 2, 1, 0)  # for each of clubs, diamonds, hearts and spades
 
 
+def face_of(card: Card, base: int) -> int:
+    return SUITS * STEP[base][card] + SUIT[card]
+
+
 def describe(position: Position, rules: Rules, prunings: Pruning) -> tuple[Records, list[Card]]:
     """An array of one GAME, and the card that each number stands for."""
     games = _rules_record(rules, prunings).copy()
@@ -50,15 +54,15 @@ def describe(position: Position, rules: Rules, prunings: Pruning) -> tuple[Recor
         placed += [(stepped(top, -down), HOME) for down in range(step[top] + 1)]
 
     cards, places = zip(*placed, strict=True)
-    game["face"][: len(cards)] = [SUITS * step[card] + SUIT[card] for card in cards]
+    game["face"][: len(cards)] = [face_of(card, position.base) for card in cards]
     game["start"][: len(cards)] = places
     game["start"][len(cards) + TURNED] = len(position.waste)
     # A card is taken after each redeal that is worth making, so more are as good as unlimited.
     redeals = len(talon) if rules.passes is None else rules.passes - position.pass_number
-    if redeals >= len(talon):
+    if rules.passes is None or (redeals >= len(talon) and game["late_draws"]):
         game["unlimited"] = True
     else:
-        game["start"][len(cards) + REDEALS] = redeals
+        game["start"][len(cards) + REDEALS] = min(redeals, len(talon))
     return games, list(cards)
 
 

@@ -9,6 +9,7 @@ from winnable.solvers.core.bits import wide
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.patience.building.board import (
     apply,
+    foundation_tops,
     is_won,
     raise_safe_cards,
     settle,
@@ -31,7 +32,6 @@ from winnable.solvers.patience.building.state import (
     ROW,
     SPACE,
     STEP,
-    SUITS,
     TURN,
     TURNED,
     TURNED_SHIFT,
@@ -128,10 +128,8 @@ def _lifted(game: Record, board: Record, card: int, to_pile: bool) -> int:
     """How many cards move with `card`, counting itself, or 0 if it cannot be moved."""
     place, face = under(board, card), game.face[card]
     if place == HOME:
-        tops = 0
-        for layer in range(game.copies):
-            tops |= board.layers[layer] & ~(board.layers[layer] >> SUITS)
-        return int(game.worry_back and to_pile and is_among(game, card, tops))
+        on_top = is_among(game, card, foundation_tops(game, board))
+        return int(game.worry_back and to_pile and on_top)
     if place >= IN_CELL:
         return int(place != IN_RESERVE or not game.stacked or board.over[place] == card)
     part = game.runs == LONGEST_RUNS and rests_on(game, board, card, game.carriers[face])
@@ -187,7 +185,10 @@ def follow(game: Record, board: Record, step: int, physical: Words) -> bool:
 
 @kernel
 def spell(game: Record, board: Record, steps: Words, physical: Words) -> bool:
-    """Play the steps on real piles, writing COLUMNS numbers for each. Return whether they win."""
+    """Play the steps on real piles, writing COLUMNS numbers for each. Return whether they win.
+
+    This is the compiled referee: it takes nothing from the lists of moves that found the win.
+    """
     load_start(game, board)
     board.named, index = True, 0
     settle(game, board)

@@ -7,7 +7,7 @@ Where only single cards move, a run that can be carried through cells and spaces
 from winnable.solvers.core.arrays import Record
 from winnable.solvers.core.bits import trailing_zeros, wide
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.patience.building.board import is_safe
+from winnable.solvers.patience.building.board import foundation_tops, is_safe
 from winnable.solvers.patience.building.costs import card_cost, cell_cost, talon_cost
 from winnable.solvers.patience.building.state import (
     ALL_FACES,
@@ -31,7 +31,6 @@ from winnable.solvers.patience.building.state import (
     TURN,
     TURNED,
     TURNED_SHIFT,
-    WORRIED,
     is_among,
     is_face_up,
     move_of,
@@ -98,7 +97,7 @@ def _offer(
 
 
 @kernel(inline=True)
-def _run_above(game: Record, board: Record, card: int) -> int:
+def _suit_length(game: Record, board: Record, card: int) -> int:
     """How many cards of one suit run down to `card` from beneath it, counting itself."""
     length = 1
     while rests_on(game, board, card, 1 << (game.face[card] + SUITS)):
@@ -110,10 +109,10 @@ def _run_above(game: Record, board: Record, card: int) -> int:
 def _hasty_splits(game: Record, board: Record, card: int, targets: int, spaces: int) -> int:
     """Where a run in one suit is worth splitting to: a longer run, or a space before a row."""
     kept = targets & (TO_HOME | TO_CELL | (0 if board.quiet else spaces))
-    piles, length = targets & ANY_PILE & ~spaces, _run_above(game, board, card)
+    piles, length = targets & ANY_PILE & ~spaces, _suit_length(game, board, card)
     while piles:
         top = wide(board.top[trailing_zeros(piles)])
-        if game.face[top] == game.face[card] + SUITS and _run_above(game, board, top) >= length:
+        if game.face[top] == game.face[card] + SUITS and _suit_length(game, board, top) >= length:
             kept |= piles & -piles
         piles &= piles - 1
     return kept
@@ -242,10 +241,8 @@ def list_moves(game: Record, board: Record, weights: Record, scores: Record, has
     if board.alike:
         spaces &= -spaces
 
-    # After a loan the next move builds on the lent card; after worrying back it may lend another.
     lent = wide(board.state[game.cards + LENT])
-    allowed = 1 << board.pile[(lent & PLACE) - 1] if lent else wide(ANYWHERE)
-    loans = allowed | (ANY_PILE if lent & WORRIED else 0)
+    allowed = 1 << board.pile[lent - 1] if lent else wide(ANYWHERE)
 
     for pile in range(game.piles):
         if board.top[pile] < SPACE:
@@ -254,7 +251,7 @@ def list_moves(game: Record, board: Record, weights: Record, scores: Record, has
         card = wide(board.over[place])
         lends = place == IN_RESERVE and not game.stacked and game.late_loans and board.quiet
         while card != NO_CARD:
-            targets = _targets(game, board, scores, card, spaces) & (loans if lends else allowed)
+            targets = _targets(game, board, scores, card, spaces) & allowed
             cost, left = scores.total - weights.reserve, room
             if place == IN_CELL:
                 targets &= ~TO_CELL
@@ -264,21 +261,16 @@ def list_moves(game: Record, board: Record, weights: Record, scores: Record, has
             card = NO_CARD if place == IN_RESERVE and game.stacked else wide(board.beside[card])
 
     if game.worry_back:
-        tops = 0
-        for layer in range(game.copies):
-            tops |= board.layers[layer] & ~(board.layers[layer] >> SUITS)
-        move = LENDS if game.late_worry and board.quiet else 0
-        card = wide(board.over[HOME])
+        tops, card = foundation_tops(game, board), wide(board.over[HOME])
         while tops:
             if is_among(game, card, tops):
                 tops ^= 1 << game.face[card]
-                targets = _targets(game, board, scores, card, spaces) & loans & ANY_PILE
+                targets = _targets(game, board, scores, card, spaces) & allowed & ANY_PILE
                 if targets and not (game.safe_cards and board.quiet and is_safe(game, board, card)):
-                    _offer(game, board, weights, scores, card | move, targets, scores.total, room)
+                    _offer(game, board, weights, scores, card, targets, scores.total, room)
             card = wide(board.beside[card])
 
     if board.talon_size and not game.rows:
-        lending = game.late_loans and game.loose_stock and board.quiet
-        _talon_moves(game, board, weights, scores, spaces, loans if lending else allowed)
+        _talon_moves(game, board, weights, scores, spaces, allowed)
     elif board.talon_size and (game.deal_on_spaces or not board.spaces):
         _add(scores, wide(ROW), _row_cost(game, board, weights, scores))

@@ -45,13 +45,18 @@ class Workspace:
     def prepare(self, attempts: Attempts, size: int) -> Arguments:
         """Begin a search in so many bytes. Return the arguments of `run` that follow the game."""
         search, count = self.search, len(attempts.limits)
-        search["nodes"] = search["attempt"] = search["stored"] = search["most_stored"] = 0
+        self.restart()
         search["attempts"], search["limits"][:count] = count, attempts.limits
         search["hasty"][:count] = attempts.hasty
         block = memory.block(size)
         table, nodes = block[: len(block) // TABLE_SHARE], block[len(block) // TABLE_SHARE :]
         arrays = nodes, nodes.view(np.int32), table.view(np.int32)
         return self.board, attempts.weights, self.scores, self.frontier, search, *arrays
+
+    def restart(self) -> None:
+        """Begin another search with the same arguments."""
+        search = self.search
+        search["nodes"] = search["attempt"] = search["stored"] = search["most_stored"] = 0
 
     def finish(self) -> None:
         if self.search["most_stored"] * STATE_BYTES > memory.KEPT_BYTES:
@@ -79,18 +84,16 @@ def search(
             meter.nodes = int(space.search["nodes"])
         if outcome != WON:
             return outcome, [], position
-        steps = _steps(game, space, arguments[-3])
+        steps = won_steps(game, space, arguments[-3])
     finally:
         space.finish()
     if short:
         steps = _shortened(game, space.board, steps)
-    physical = np.empty(COLUMNS * len(steps), np.int64)
-    if not spell(game, space.board, steps, physical):
-        raise RuntimeError("the solver's line does not win")
-    return WON, *_played(position, rules, physical, cards)
+    return WON, *played(position, rules, spelled(game, space.board, steps), cards)
 
 
-def _steps(game: Record, space: Workspace, nodes: Words) -> Words:
+def won_steps(game: Record, space: Workspace, nodes: Words) -> Words:
+    """The steps of the search that has just won."""
     steps, last = np.empty(FIRST_STEPS, np.int64), int(space.search["stored"]) - 1
     while (count := trace(game, space.board, nodes, last, steps)) == TOO_LONG:
         steps = np.empty(4 * len(steps), np.int64)
@@ -104,11 +107,20 @@ def _shortened(game: Record, board: Record, steps: Words) -> Words:
     return steps
 
 
-def _played(
+def spelled(game: Record, board: Record, steps: Words) -> Words:
+    """A row of COLUMNS for each step of a win."""
+    physical = np.empty(COLUMNS * len(steps), np.int64)
+    if not spell(game, board, steps, physical):
+        raise RuntimeError("the solver's line does not win")
+    return physical.reshape(-1, COLUMNS)
+
+
+def played(
     position: Position, rules: Rules, physical: Words, cards: list[Card]
 ) -> tuple[list[CardMove], Position]:
+    """These rows as moves, and the position that the referee reaches by them."""
     moves: list[CardMove] = []
-    for source, target, card, count, turns in physical.reshape(-1, COLUMNS).tolist():
+    for source, target, card, count, turns in physical.tolist():
         for _ in range(turns):
             moves.append(DRAW if position.stock else REDEAL)
             position = play(position, moves[-1], rules)

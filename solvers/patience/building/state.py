@@ -23,9 +23,8 @@ PLACES = PLACE + 1
 NO_CARD = PLACE
 
 # The bytes after the cards: cards in the waste; redeals left; and 1 + a card that was just lent to
-# the tableau, with WORRIED if it came from home, or else 0.
+# the tableau, or 0.
 TURNED, REDEALS, LENT = range(3)
-WORRIED = 128
 MOST_WORDS = (MAX_CARDS + LENT) // 8 + 1
 
 FACES, SUITS, TOP_STEP = 52, 4, 12
@@ -42,14 +41,14 @@ NO_REFILL, FROM_RESERVE, FROM_WASTE = range(3)
 TARGET_SHIFT, TURNED_SHIFT, MOVE_BITS = 7, 17, 24
 RAISES = 1 << 14  # the card that it uncovers then goes home
 REDEALS_FIRST = 1 << 15
-LENDS = 1 << 16  # the next move must make use of this one
+LENDS = 1 << 16  # the next move must build on its card
 STEP = RAISES - 1  # a move's card and target
 ROW = NO_CARD | (SPACE << TARGET_SHIFT)
 TURN = NO_CARD | (IN_TALON << TARGET_SHIFT)  # a draw or a redeal
 
 _SWITCHES = ("symmetry", "late_draws", "safe_cards", "safe_stock", "whole_runs", "late_loans")
 _COUNTS = ("cards", "words", "copies", "piles", "cells", "draw", "goal", "runs", "refill")
-_FLAGS = ("worry_back", "stacked", "rows", "deal_on_spaces", "unlimited", "late_worry", "knots")
+_FLAGS = ("worry_back", "stacked", "rows", "deal_on_spaces", "unlimited", "knots")
 GAME = np.dtype(
     [
         *((name, np.int64) for name in _COUNTS),
