@@ -76,3 +76,4 @@ class Solution:
     seconds: float
     best_score: int | None = None
     proved: bool | None = None  # whether the best score or shortest line, if asked for, is exact
+    fewest: bool | None = None  # the same for the length of a best-scoring line that is no win

@@ -99,7 +99,9 @@ def offer(
         first, second = steps[step, FIRST], steps[step, SECOND]
         steps[step, COST] += paid
         estimate = deal.floor
-        if not deal.scoring:
+        if deal.goal < 52:  # the bounds for a win do not hold, since cards may stay where they are
+            estimate = steps[step, COST] + max(0, deal.goal - popcount(home_cards(second)))
+        elif not deal.scoring:
             buried = pile_bound(deal, piles, first)
             estimate = steps[step, COST] + 52 - popcount(home_cards(second)) + buried
             estimate += talon_bound(
@@ -146,7 +148,7 @@ def offer(
             priority = left_out + LEVELS * cost
             if left_out < front.bound:
                 front.bound, front.best = left_out, index
-        elif not level:
+        elif 52 - left_out >= deal.goal or (deal.goal == 52 and not level):
             front.bound, front.best = estimate, index
             continue
         priority = min(priority, PRIORITIES - 1)

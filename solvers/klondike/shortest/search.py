@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from winnable.rules import klondike
-from winnable.rules.cards import RANK
+from winnable.rules.cards import DECK, RANK
 from winnable.rules.klondike import FOUNDATION, Position, Rules
 from winnable.rules.solitaire import STOCK, Move
 from winnable.solvers.core.arrays import Record
@@ -41,13 +41,17 @@ _LOWEST_FIRST = sorted(CARD, key=lambda card: (RANK[card], BIT["A" + card[1]]))
 
 
 class Search:
-    """A search for the fewest moves or, given the cards that must be left out, the best score."""
+    """A search for the fewest moves that get `goal` cards home or, given a `floor` of the cards
+    that must be left out, for the best score."""
 
-    def __init__(self, start: Position, rules: Rules, floor: int | None = None) -> None:
+    def __init__(
+        self, start: Position, rules: Rules, floor: int | None = None, goal: int = len(DECK)
+    ) -> None:
         self._start, self._rules = start, rules
-        self._deal = describe_deal(start, rules, floor)
+        self._deal = describe_deal(start, rules, floor, goal)
         self._piles = np.zeros(self._deal["strides"][-1], np.uint8)
-        if floor is None:
+        self._to_win = floor is None and goal == len(DECK)
+        if self._to_win:
             fill_pile_table(self._deal, self._piles)
         self._front: Record = np.zeros(1, FRONTIER)[0]
         self._front["stored"], self._front["bound"] = 1, REPLACED
@@ -63,10 +67,10 @@ class Search:
 
     @property
     def is_proved(self) -> bool:
-        return not self._front["open"] or self.bound <= self._deal["floor"]
+        return not self._front["open"] or self.bound <= int(self._deal["floor"])
 
     def follow(self, win: Sequence[Move]) -> None:
-        """Take a winning line as the one to beat, and search from each position on it too."""
+        """Take a line to the goal as the one to beat, and search from each position on it too."""
         position, unmoved, length = self._start, pack(self._start, self._rules)[0] & ALL, 0
         for move in win:
             position = klondike.play(position, move, self._rules)
@@ -97,7 +101,7 @@ class Search:
         for (unmoved, home), (left, now_home) in pairwise(chain[::-1]):
             card = home ^ now_home or unmoved ^ left
             plan.append(Step(CARD[card.bit_length() - 1], now_home > home))
-        if not self._deal["scoring"]:
+        if self._to_win:
             plan += [
                 Step(card, True) for card in _LOWEST_FIRST if not (chain[0][1] >> BIT[card]) & 1
             ]

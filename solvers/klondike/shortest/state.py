@@ -39,6 +39,7 @@ DEAL = np.dtype(
         ("worry_back", np.int64),
         ("scoring", np.int64),  # whether moves are free, and only redeals are counted
         ("floor", np.int64),  # when scoring: cards that can never go home
+        ("goal", np.int64),  # otherwise: the cards that must be home at the end of a line
     ]
 )
 
@@ -52,7 +53,7 @@ def unmoved_piles(position: Position) -> list[tuple[str, ...]]:
     return [pile[: hidden + 1] for pile, hidden in piles]
 
 
-def describe_deal(start: Position, rules: Rules, floor: int | None) -> Record:
+def describe_deal(start: Position, rules: Rules, floor: int | None, goal: int) -> Record:
     """What stays the same throughout a search from `start`. A `floor` makes it a scoring one."""
     deal = np.zeros(1, DEAL)[0]
     deal["strides"][0] = 1
@@ -64,7 +65,7 @@ def describe_deal(start: Position, rules: Rules, floor: int | None) -> Record:
     deal["talon"][: len(talon)] = [BIT[name] for name in talon]
     deal["talon_size"], deal["talon_cards"] = len(talon), card_set(talon)
     deal["draw"], deal["worry_back"] = rules.draw, rules.worry_back
-    deal["scoring"], deal["floor"] = floor is not None, floor or 0
+    deal["scoring"], deal["floor"], deal["goal"] = floor is not None, floor or 0, goal
     return deal
 
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from winnable.core.advice import plain
 from winnable.core.game import Deal, Result
+from winnable.core.options import given
+from winnable.core.solitaire.grades import GRADE_NAMES
 from winnable.core.terminal import fancy_cards, paint
 from winnable.solvers.core.budget import Budget, Verdict
 
@@ -29,6 +31,9 @@ class SolitaireResult(Result):
     shortest: bool = field(default=False, repr=False)  # whether the shortest line was asked for
     proved: bool | None = None
     budget: Budget = field(default=Budget(), repr=False)
+    fewest: bool | None = field(default=None, repr=False)  # of a best-scoring line, once shortened
+    graded: bool = field(default=False, repr=False)  # whether a grade was asked for
+    grade: int | None = None  # from 1, the easiest, to 5; only a winnable deal has one
 
     @property
     def rules(self) -> Any:
@@ -49,15 +54,21 @@ class SolitaireResult(Result):
 
     def to_json(self) -> dict[str, Any]:
         extras = {"best_score": self.best_score, "payout": self.payout, "proved": self.proved}
-        return {
-            "game": self.deal.game.name,
-            "rules": self.deal.game.rules_json(self.rules),
-            "verdict": self.verdict,
-            "moves": list(map(plain, self.moves)),
-            "length": self.length,
-            "nodes": self.nodes,
-            "seconds": round(self.seconds, 6),
-        } | {name: value for name, value in extras.items() if value is not None}
+        extras["fewest"] = self.fewest
+        grade = {"grade": self.grade} if self.graded else {}
+        return (
+            {
+                "game": self.deal.game.name,
+                "rules": self.deal.game.rules_json(self.rules),
+                "verdict": self.verdict,
+                "moves": list(map(plain, self.moves)),
+                "length": self.length,
+                "nodes": self.nodes,
+                "seconds": round(self.seconds, 6),
+            }
+            | given(extras)
+            | grade
+        )
 
     def text(self, fancy: bool = False) -> str:
         game = self.deal.game
@@ -66,6 +77,12 @@ class SolitaireResult(Result):
             money = "" if self.payout is None else f", paying {_dollars(self.payout)}"
             proof = "proved the best" if self.proved else "not proved the best"
             lines.append(f"Best score: {self.best_score}{money} ({proof}).")
+            if self.fewest is not None:
+                lines.append(f"It takes {self._moves_told(self.fewest)}.")
+        if self.grade:
+            lines.append(f"Grade {self.grade} of {len(GRADE_NAMES)}: {GRADE_NAMES[self.grade]}.")
+        elif self.graded:
+            lines.append("No grade: only a deal that is known to be winnable has one.")
         if self.verdict == "unwinnable" and (advice := game.nearby_wins(self.deal, self.budget)):
             lines.append(advice)
         if self.moves:
@@ -80,9 +97,11 @@ class SolitaireResult(Result):
         if self.verdict == "unknown":
             advice = "Raise --max-nodes, --time-limit or --memory."
             return f"{paint('Unknown', 'yellow', fancy)}: the budget ran out {effort}. {advice}"
-        proof = ", proved the fewest" if self.proved else ", not proved the fewest"
-        moves = f"{self.length} move{'s' * (self.length != 1)}{proof * self.shortest}"
-        return f"{paint('Winnable', 'green', fancy)} in {moves} {effort}."
+        return f"{paint('Winnable', 'green', fancy)} in {self._moves_told(self.proved)} {effort}."
+
+    def _moves_told(self, is_fewest: bool | None) -> str:
+        proof = ", proved the fewest" if is_fewest else ", not proved the fewest"
+        return f"{self.length} move{'s' * (self.length != 1)}{proof * self.shortest}"
 
 
 def _dollars(amount: int) -> str:
