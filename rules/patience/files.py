@@ -74,7 +74,7 @@ def _changed(rules: Rules, pairs: Iterable[tuple[str, object]], name: str, title
         if key not in KEYS:
             choices = _nearest(spelled(key), [spelled(known) for known in KEYS])
             raise InputError(f"no rule is called {str(written)[:40]!r}{choices}")
-        value = checked_value(key, _read(key, value) if isinstance(value, str) else value)
+        value = read_value(key, value)
         if given.setdefault(key, value) != value:
             raise InputError(f"{spelled(key)} is given twice, with different values")
     if isinstance(given.get("layout"), tuple):
@@ -86,6 +86,11 @@ def _changed(rules: Rules, pairs: Iterable[tuple[str, object]], name: str, title
         elif not applies(key, values):
             setattr(values, key, DEFAULTS[key])
     return Rules(**vars(values), name=name, title=title)
+
+
+def read_value(key: str, value: object) -> object:
+    """A rule's value, which may be given as text, in the form that `Rules` keeps."""
+    return checked_value(key, _read(key, value) if isinstance(value, str) else value)
 
 
 def _read(key: str, text: str) -> object:

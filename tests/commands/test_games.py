@@ -52,7 +52,7 @@ def with_unseen_permuted(deal, chance):
     if not isinstance(game, CardGame):
         return deal
     copies = {card: game.deck(rules).count(card) for card in game.deck(rules)}
-    hidden = unseen.missing(game.deck(rules), deal.view().position.cards())
+    hidden = game.unseen_cards(deal.view().position, deal.seen, rules)
     names = sorted({card for card in hidden if hidden.count(card) == copies[card]})
     swap = dict(zip(names, chance.sample(names, len(names)), strict=True))
     start = unseen.with_cards(deal.start, lambda card: swap.get(card, card))
@@ -61,6 +61,8 @@ def with_unseen_permuted(deal, chance):
 
 CASES = [(game.name, {}) for game in all_games()] + [
     ("klondike", {"draw": 3}),
+    ("klondike", {"draw": 3, "rule": {"spaces": "any"}}),
+    ("forty-thieves", {"passes": 2, "draw": 3}),
     ("klondike", {"draw": 3, "rules": "standard"}),
     ("klondike", {"draw": 2, "rules": "standard", "fan": False}),
 ]

@@ -1,6 +1,6 @@
 """The functions for one deal or position. Their keywords are the commands' flags."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
@@ -17,6 +17,7 @@ from winnable.core.options import BUDGET, Option, given, sort_options
 from winnable.core.players import Start
 from winnable.core.solitaire.result import SolitaireResult
 from winnable.core.solitaire.review import Review
+from winnable.games.registry import engine_for
 from winnable.games.requests import as_strategy, find_player, resolve
 from winnable.rules.errors import IllegalMoveError, InputError
 from winnable.solvers.core.budget import Budget
@@ -27,13 +28,22 @@ if TYPE_CHECKING:
 
 
 def set_up(
-    game: AnyGame, values: Mapping[str, Any], *groups: Iterable[Option]
+    game: AnyGame,
+    values: Mapping[str, Any],
+    offered: Callable[[AnyGame], Iterable[Iterable[Option]]] = lambda _: (),
 ) -> tuple[AnyDeal, list[dict[str, Any]]]:
-    """The deal that resolved options name, and the other options, shared out among `groups`."""
-    named, *shares = sort_options(
-        values, game.name, game.rule_options + game.position_options, *groups
+    """The deal that resolved options name, and the other options, shared out among the groups
+    that the game `offered`."""
+    engine = engine_for(
+        game, {o.name: o.read(values[o.name]) for o in game.rule_options if o.name in values}
     )
-    return game.set_up(**named), shares
+    owner = game.name + " under house rules" * (engine is not game)
+    own = game.rule_options + game.position_options
+    named, *shares = sort_options(values, owner, own, *offered(engine))
+    source = named.get("deal")
+    if isinstance(source, Deal) and source.game != engine:
+        named["deal"] = source.to_json()
+    return engine.set_up(**named), shares
 
 
 @spelt_keywords
@@ -57,7 +67,7 @@ def solve(game: Subject = None, **options: Unpack[SolveKeywords]) -> Result:
     own, such as `shortest=True`. Raises InputError, naming the cause, on bad input.
     """
     found, values = resolve(game, options)
-    dealt, (limits, settings) = set_up(found, values, BUDGET, found.solve_options)
+    dealt, (limits, settings) = set_up(found, values, lambda g: (BUDGET, g.solve_options))
     return dealt.game.solve(dealt, dealt.game.budget(limits, settings), **settings)
 
 
@@ -72,7 +82,7 @@ def review(game: Subject = None, **options: Unpack[ReviewKeywords]) -> Result:
     Takes the options of `deal`, the line (`moves`) among them, and the budget for one position.
     """
     found, values = resolve(game, options)
-    dealt, (limits, settings) = set_up(found, values, BUDGET, found.review_options)
+    dealt, (limits, settings) = set_up(found, values, lambda g: (BUDGET, g.review_options))
     return dealt.game.review(dealt, dealt.game.budget(limits, settings), **settings)
 
 
@@ -87,9 +97,12 @@ def playout(game: Subject = None, **options: Unpack[PlayoutKeywords]) -> Deal[An
     """
     found, values = resolve(game, options)
     chosen = values.pop("player", None)
-    player = find_player(found, as_strategy(chosen) or chosen)
-    dealt, (limits, settings) = set_up(found, values, BUDGET, player.options)
+    chosen = as_strategy(chosen) or chosen
+    dealt, (limits, settings) = set_up(
+        found, values, lambda g: (BUDGET, find_player(g, chosen).options)
+    )
     dealt.game.known(dealt.position)
+    player = find_player(dealt.game, chosen)
     play = player.prepare(
         dealt.rules, Budget(**{"max_nodes": player.max_nodes} | limits), **settings
     )

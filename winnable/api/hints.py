@@ -74,7 +74,7 @@ def hint(game: Subject = None, **options: Unpack[HintKeywords]) -> Hint:
     Takes the options of `deal`, whose file may have `??` for unseen cards, and `effort`.
     """
     found, values = resolve(game, options)
-    deal, (settings,) = set_up(found, values, found.hint_options)
+    deal, (settings,) = set_up(found, values, lambda g: (g.hint_options,))
     view = deal.view()
     if deal.is_won:
         return Hint(deal, view.position, (), "There is nothing to estimate.", "The game is won.")

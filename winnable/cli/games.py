@@ -67,8 +67,8 @@ def game_options(*groups: Group, repeating: Collection[Group] = ()) -> Callable[
         )(with_game)
         for option in reversed(options):
             decorated = flag(option, repeats=option.name in lists)(decorated)
-        names = ", ".join(game.name for game in all_games())
-        words = f"{names}.  [default: the first that takes the flags given]"
+        names = ", ".join(game.name for game in all_games() if game.name == game.family)
+        words = f"{names}, or another that `winnable games` lists.  [default: by the flags given]"
         result: F = click.option("--game", metavar="NAME", help=words)(decorated)
         return result
 

@@ -21,6 +21,7 @@ COMMANDS = {
     "compare": "winnable.cli.study:compare",
     "report": "winnable.cli.report:report",
     "seeds": "winnable.cli.report:seeds",
+    "games": "winnable.cli.catalogue:games",
     "deal": "winnable.cli.deal:deal",
     "verify": "winnable.cli.verify:verify",
     "review": "winnable.cli.review:review",
@@ -56,7 +57,7 @@ class _LazyGroup(click.Group):
 @click.group(cls=_LazyGroup)
 @click.version_option(VERSION, prog_name="winnable")
 def winnable() -> None:
-    """Solve and study Klondike, Hopscotch and checkers."""
+    """Solve and study Klondike, Hopscotch, checkers and other patience games."""
 
 
 def run(arguments: Sequence[str] | None = None, program: str = "winnable") -> int:

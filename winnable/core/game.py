@@ -21,6 +21,7 @@ from winnable.core.scene import Scene, text_scene
 from winnable.core.terminal import Drawn
 from winnable.core.text import MAX_BATCH_BYTES
 from winnable.rules.errors import InputError
+from winnable.rules.numberings import parse_number
 from winnable.rules.solitaire import positions
 from winnable.solvers.core.budget import Budget
 
@@ -217,6 +218,7 @@ class Game(ABC, Generic[R, P, M]):
 
     name: str
     aliases: tuple[str, ...] = ()
+    listed = True  # False for one that is reached only through its rules
     rule_options: tuple[Option, ...] = ()  # to `rules` and `set_up`
     position_options: tuple[Option, ...] = ()  # to `set_up`
     solve_options: tuple[Option, ...] = ()
@@ -261,10 +263,28 @@ class Game(ABC, Generic[R, P, M]):
     def describe(self, rules: R) -> str:
         """The rules in a few words, fit for a label: "draw 3, 3 passes, no worrying back"."""
 
-    def rule_keywords(self, whole: R | Mapping[str, Any]) -> dict[str, Any]:
+    def explain(self, rules: R) -> str:
+        """The rules in full, as a paragraph."""
+        return self.describe(rules)
+
+    def house_rules(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of these options that only the general engine can play."""
+        return {}
+
+    def adopt(self, position: Any, rules: R) -> P:
+        """A position that was read for this game under other rules."""
+        own: P = position
+        return own
+
+    def deal_number(self, written: Any, numbering: str, rules: R) -> Any:
+        """A seed as `start` takes it, from the way that a user wrote it."""
+        return parse_number(written, numbering)
+
+    def rule_keywords(self, whole: Any) -> dict[str, Any]:
         """The options that make these rules again, given as an object or as their JSON."""
-        if isinstance(whole, Mapping):
-            return dict(whole)
+        written = whole.to_json() if hasattr(whole, "to_json") else whole
+        if isinstance(written, Mapping):
+            return dict(written)
         if type(whole) is not type(self.rules()):
             raise InputError(f"{repr(whole)[:40]} is not a set of rules for {self.name}")
         return self.rules_json(whole)

@@ -1,7 +1,9 @@
 """The list of games."""
 
+import difflib
 import functools
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -9,7 +11,7 @@ from winnable.core.game import AnyGame, Game
 from winnable.rules.errors import InputError
 
 # The `game` module of each of these folders has its `GAMES`. The first game is the default.
-FAMILIES = ("klondike", "hopscotch", "checkers")
+FAMILIES = ("klondike", "hopscotch", "checkers", "patience")
 
 G = TypeVar("G", bound=Game[Any, Any, Any] | type[Game[Any, Any, Any]])
 
@@ -36,14 +38,43 @@ def is_guest(game: AnyGame) -> bool:
 
 
 def all_games() -> tuple[AnyGame, ...]:
-    return (*_shipped(), *_guests.values())
+    return (*(game for game in _shipped() if game.listed), *_guests.values())
 
 
 def find_game(name: str) -> AnyGame:
     if game := _guests.get(_key(name)) or _find_shipped(_key(name)):
         return game
-    names = ", ".join(game.name for game in all_games())
-    raise InputError(f"no game is called {name!r}; choose from {names}")
+    close = difflib.get_close_matches(
+        str(name)[:40].lower(), [game.name for game in all_games()], 1
+    )
+    advice = f"did you mean {close[0]}? " if close else ""
+    raise InputError(f"no game is called {name!r}; {advice}`winnable games` lists them")
+
+
+def engine_for(game: AnyGame, options: Mapping[str, Any]) -> AnyGame:
+    """`game`, or the general engine in its name if these options hold house rules."""
+    if not game.house_rules(options):
+        return game
+    from winnable.games.patience.house import under_house_rules
+
+    return under_house_rules(game)
+
+
+def rules_in_file(
+    game: "AnyGame | None", path: str | os.PathLike[str]
+) -> tuple[AnyGame, dict[str, Any]]:
+    """The game that a TOML file describes, or changes if `game` was named; and its rule options."""
+    from winnable.games.patience.options import OWN, read_file, spelt_in_full
+
+    like, stated = read_file(path)
+    model = None if like is None else find_game(like)
+    if game is None:
+        game = model if model and model.family == OWN else find_game(OWN)
+    if game.name == OWN:
+        return game, stated if model is None else spelt_in_full(model.name, stated)
+    if model not in (None, game):
+        raise InputError(f"{os.fspath(path)} holds rules for {like}, not for {game.name}")
+    return game, stated if game.family == OWN else {k: v for k, v in stated.items() if k != "title"}
 
 
 def game_taking(options: Iterable[str]) -> AnyGame:

@@ -10,7 +10,7 @@ from winnable.core.play import strategy_player
 from winnable.core.players import Player
 from winnable.core.shipping import Shipped, import_function
 from winnable.core.text import quoted
-from winnable.games.registry import find_game, game_taking
+from winnable.games.registry import find_game, game_taking, rules_in_file
 from winnable.rules.errors import InputError
 
 
@@ -29,10 +29,10 @@ def resolve(subject: Any, options: Mapping[str, Any]) -> tuple[AnyGame, dict[str
     items = source if isinstance(source, list | tuple) else [source]
     carriers = [item for item in items if isinstance(item, Deal | View)]
     if not carriers:
-        game = game_taking(values) if subject is None else find_game(subject)
+        game = _game_of_rules(values) if subject is None else find_game(subject)
         return game, spelt_out(game, values)
 
-    game = carriers[0].game if subject is None else find_game(subject)
+    game = find_game(carriers[0].game.name if subject is None else subject)
     for carrier in carriers:
         if carrier.game.name != game.name:
             raise InputError(f"this is a deal of {carrier.game.name}, not of {game.name}")
@@ -46,18 +46,45 @@ def resolve(subject: Any, options: Mapping[str, Any]) -> tuple[AnyGame, dict[str
         raise InputError("these deals have different rules; name the rules to play them under")
     if isinstance(source, View):
         position = source.position
-        values["deal"] = Deal(game, source.rules, position, position, seen_before=source.seen)
+        values["deal"] = Deal(
+            source.game, source.rules, position, position, seen_before=source.seen
+        )
     return game, values | first
 
 
+def _game_of_rules(values: Mapping[str, Any]) -> AnyGame:
+    """The game that files of rules are for, or else the first that takes the options."""
+    whole: Any = values.get("rules")
+    choices = (
+        whole.split(",") if isinstance(whole, str) else [whole] if is_one_value(whole) else whole
+    )
+    files = [rules for rules in choices if _is_file(rules)]
+    games = {rules_in_file(None, file)[0] for file in files}
+    return (
+        game_taking(values)
+        if not games
+        else games.pop()
+        if len(games) == 1
+        else find_game("patience")
+    )
+
+
+def _is_file(rules: Any) -> bool:
+    if isinstance(rules, str):
+        return rules.lower().endswith(".toml") and ".toml," not in rules.lower()
+    return isinstance(rules, os.PathLike)
+
+
 def spelt_out(game: AnyGame, options: Mapping[str, Any]) -> dict[str, Any]:
-    """`options` with `rule`, and any whole object given as `rules`, turned into keywords."""
+    """`options` with `rule`, and a whole object or file given as `rules`, turned into keywords."""
     values = given(options)
     changes = _checked(game, _changes(values.pop(RULE.name, {})))
     if twice := changes.keys() & values.keys():
         raise InputError(f"the rule {flag_of(min(twice))[2:]} was given twice")
-    whole = values.get("rules")
-    if is_one_value(whole) and not isinstance(whole, str | os.PathLike | None):
+    whole: Any = values.get("rules")
+    if _is_file(whole):
+        values = _checked(game, rules_in_file(game, values.pop("rules"))[1]) | values
+    elif is_one_value(whole) and not isinstance(whole, str | None):
         values = _checked(game, game.rule_keywords(values.pop("rules"))) | values
     return values | changes
 

@@ -21,7 +21,7 @@ class DealFile:
         self._starts: list[int] = []  # of each shard's positions in the spool
         self.count = 0
         try:
-            self.digest = self._keep(_positions(source, sides), sides[0])
+            self.digest = self._keep(_positions(source, sides), _readers(sides)[-1])
         except BaseException:
             self.close()
             raise
@@ -57,8 +57,14 @@ class DealFile:
 
 def _positions(source: Any, sides: Sequence[Side]) -> Iterator[Any]:
     """Every rule set reads them, since a position may be possible under some rules only."""
-    source, (first, *others) = opened(source), dict.fromkeys(side.rules for side in sides)
-    for rules in others:
-        for _ in sides[0].game.stream_deals(source, rules):
+    source, (*others, last) = opened(source), _readers(sides)
+    for side in others:
+        for _ in side.game.stream_deals(source, side.rules):
             pass
-    return sides[0].game.stream_deals(source, first)
+    return last.game.stream_deals(source, last.rules)
+
+
+def _readers(sides: Sequence[Side]) -> list[Side]:
+    """A side for each set of rules. House rules `adopt` their host's positions, if it is here."""
+    distinct = {side.rules: side for side in sides}.values()
+    return [side for side in distinct if side.game.listed] or list(distinct)

@@ -13,7 +13,7 @@ from winnable.core.options import BUDGET, flag_of, given, sort_options
 from winnable.core.play import MAX_MOVES
 from winnable.core.players import Player
 from winnable.core.shipping import Shipped
-from winnable.games.registry import find_game, is_guest
+from winnable.games.registry import engine_for, find_game, is_guest
 from winnable.games.requests import as_strategy, find_player, is_one_value, spelt_out
 from winnable.rules.errors import InputError
 from winnable.solvers.core.budget import Budget
@@ -40,7 +40,7 @@ class Side:
     @property
     def game(self) -> Game[Any, Any, Any]:
         game: Game[Any, Any, Any] = self.guest.load() if self.guest else find_game(self.game_name)
-        return game
+        return engine_for(game, dict(self.options))
 
     @property
     def player(self) -> Player:
@@ -93,7 +93,8 @@ class Side:
 
     def is_looser(self, other: "Side") -> bool:
         """Whether it is bound to win every deal that the other side wins."""
-        return self.proves and other.proves and self.game.is_looser(self.rules, other.rules)
+        alike = self.proves and other.proves and self.game == other.game
+        return alike and self.game.is_looser(self.rules, other.rules)
 
     def plays_like(self, other: "Side") -> bool:
         """Whether the two are the same but for their budgets."""
@@ -196,7 +197,9 @@ def make_side(game: Game[Any, Any, Any], options: Mapping[str, Any]) -> Side:
     player = find_player(game, strategy or chosen)
     owner = f"the {player.name} player of {game.name}"
     rules, settings, limits = sort_options(values, owner, game.rule_options, player.options, BUDGET)
-    game.rules(**rules)
+    engine = engine_for(game, rules)
+    engine.rules(**rules)
+    find_player(engine, strategy or chosen)  # house rules have fewer
     budget = Budget(**{"max_nodes": player.max_nodes} | limits)
     settings = {name: value for name, value in settings.items() if value is not False}
     guest = Shipped.of(game) if is_guest(game) else None

@@ -46,7 +46,11 @@ def _player(side: Side, numbering: str | None) -> Callable[[Sequence[int], Any],
 
     def outcomes(seeds: Sequence[int], positions: Any) -> Iterator[Outcome]:
         for place, seed in enumerate(seeds):
-            position = game.start(seed, numbering, rules) if numbering else positions[place]
+            position = (
+                game.start(seed, numbering, rules)
+                if numbering
+                else game.adopt(positions[place], rules)
+            )
             yield game.outcome(play(Start(position, seed)), rules)
 
     return outcomes

@@ -39,6 +39,7 @@ class DealReader(Generic[P, R]):
     from_fields: Callable[[Fields], P]
     from_lines: Callable[[list[Line]], P]
     check: Callable[[P, R | None], None]
+    discards: bool = False  # whether cards leave the game, and so may be seen but lie nowhere
 
     def read_deal(self, source: Source, rules: R | None = None) -> P:
         return self.read_entry(source, rules).position
@@ -103,7 +104,8 @@ class DealReader(Generic[P, R]):
             position = self.from_fields(fields)
         self.check(position, rules)
         table: Any = position
-        if absent := [card for card in seen or () if card not in table.cards()]:
+        absent = [card for card in seen or () if card not in table.cards()]
+        if absent and not self.discards:
             raise InputError(f"`seen` lists {absent[0]}, but the deal does not say where that lies")
         return Entry(position, seen)
 

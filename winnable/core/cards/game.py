@@ -6,12 +6,13 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, Protocol, TypeVar
 
-from winnable.core.cards import unseen
+from winnable.core.advice import Advice
+from winnable.core.cards import sampling, unseen
 from winnable.core.cards.documents import DealReader
 from winnable.core.cards.moves import MoveFormat, check_count
 from winnable.core.cards.scene import Layout, card_scene
 from winnable.core.files import contents
-from winnable.core.game import D, Deal, R
+from winnable.core.game import D, Deal, R, View
 from winnable.core.scene import Scene
 from winnable.core.solitaire.game import Solitaire
 from winnable.rules.cards import DECK, UNKNOWN, Card, Pile
@@ -56,7 +57,7 @@ class CardGame(Solitaire[R, P, Any]):
         """Every pile that a card can be played to."""
 
     @abstractmethod
-    def is_untouched(self, position: P) -> bool:
+    def is_untouched(self, position: P, rules: R) -> bool:
         """Whether this is a deal as it was dealt, or could be."""
 
     def deck(self, rules: R) -> Pile:
@@ -101,11 +102,28 @@ class CardGame(Solitaire[R, P, Any]):
             return seen
         return seen.union(self.shown(before, move, after, rules))
 
+    def unseen_cards(self, position: P, seen: Seen, rules: R) -> list[Card]:
+        """The cards that the `??` of a masked position could be."""
+        return unseen.missing(self.deck(rules), position.cards())
+
+    def advise(self, view: View[R, P, Any], **options: Any) -> Advice:
+        """By default, from samples of the unseen cards. `effort` is the nodes for each."""
+        return sampling.advise_by_sampling(
+            view,
+            self.unseen_cards(view.position, view.seen, view.rules),
+            lambda position, budget: self.search(position, view.rules, budget),
+            options.get(sampling.EFFORT.name, sampling.NODES),
+        )
+
     def seen_list(self, position: P, seen: Seen, rules: R) -> list[Card] | None:
         """The `seen` that is written with a position, or None if it goes without saying."""
         talon = [card for card in position.waste + position.stock if card != UNKNOWN]
         listed = [card for card in talon if card in seen]
-        if not self.is_untouched(position) or listed or (talon and UNKNOWN in position.cards()):
+        if (
+            not self.is_untouched(position, rules)
+            or listed
+            or (talon and UNKNOWN in position.cards())
+        ):
             return listed
         return None
 
@@ -114,7 +132,7 @@ class CardGame(Solitaire[R, P, Any]):
         return self.position_json(position, rules) | ({} if listed is None else {"seen": listed})
 
     def caveat(self, deal: Deal[R, P, Any]) -> str:
-        if deal.seen_before is not None or self.is_untouched(deal.start):
+        if deal.seen_before is not None or self.is_untouched(deal.start, deal.rules):
             return ""
         if not (
             hidden := sum(c not in deal.seen for c in deal.position.waste + deal.position.stock)

@@ -15,7 +15,6 @@ from winnable.core.solitaire.review import Review, review_line
 from winnable.core.solitaire.search import search_all
 from winnable.core.text import json_values, quoted, tidy
 from winnable.rules.errors import IllegalMoveError, InputError
-from winnable.rules.numberings import parse_number
 from winnable.solvers.core.budget import Budget, Solution
 
 SHORTEST = Option("shortest", "Keep shortening the line while the budget lasts.", truth)
@@ -61,9 +60,6 @@ class Solitaire(Game[R, P, M]):
         """Solve a position, as its `solve_options` ask."""
         return search_all(self, position, rules, budget)
 
-    def deal_number(self, written: Any, numbering: str) -> int:
-        return parse_number(written, numbering)
-
     def read_deal(self, source: Any, options: Mapping[str, Any]) -> Deal[R, P, M]:
         """The deal in a file or a JSON object, under the rule options that were given."""
         raise InputError(f"{self.name} has no file format; name a deal with --seed")
@@ -101,7 +97,7 @@ class Solitaire(Game[R, P, M]):
             raise InputError("only one of --deal and --moves can come from standard input")
         if seed is not None:
             rules, numbering = self.rules(**options), numbering or "native"
-            seed = self.deal_number(seed, numbering)
+            seed = self.deal_number(seed, numbering, rules)
             start = self.start(seed, numbering, rules)
             name = f"seed {seed}" if numbering == "native" else f"{numbering} deal {seed}"
             deal: Deal[R, P, M] = Deal(self, rules, start, start, (), name, seed=seed)

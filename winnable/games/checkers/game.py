@@ -54,6 +54,16 @@ class Checkers(Game[Variant, Position, Move]):
     def describe(self, rules: Variant) -> str:
         return rules.name
 
+    def explain(self, rules: Variant) -> str:
+        priority = ", then ".join(rules.priorities) or "free"
+        return (
+            "Twelve men a side, on the dark squares of an 8x8 board. Men move one square forward "
+            f"and capture {'either way' if rules.men_capture_backwards else 'forward'}. Kings "
+            f"{'fly along a diagonal' if rules.flying_kings else 'move one square'}. Capture is "
+            f"compulsory; the choice of capture is: {priority}. {rules.first.title()} moves first, "
+            "and a side with no move loses."
+        )
+
     def start(self, seed: int, numbering: str, rules: Variant) -> Position:
         if numbering != "native":
             raise InputError("checkers has only the native numbering")

@@ -49,6 +49,14 @@ class Hopscotch(CardGame[Rules, Position]):
     def describe(self, rules: Rules) -> str:
         return f"{rules.reserves} reserve{'s' * (rules.reserves != 1)}"
 
+    def explain(self, rules: Rules) -> str:
+        return (
+            "The ace, 2, 3 and 4 of clubs start four foundations, which go up by 1, 2, 3 and 4 in "
+            "any suit, wrapping past the king. The other 48 cards are turned one at a time, once. "
+            f"Each must go to a foundation or onto one of {self.describe(rules)}, whose top cards "
+            "may go only to a foundation. The game is won when every foundation ends on its king."
+        )
+
     def is_looser(self, rules: Rules, other: Rules) -> bool:
         return rules.is_looser(other)
 
@@ -83,7 +91,7 @@ class Hopscotch(CardGame[Rules, Position]):
     def position_json(self, position: Position, rules: Rules) -> dict[str, Any]:
         return formats.to_json(position)
 
-    def is_untouched(self, position: Position) -> bool:
+    def is_untouched(self, position: Position, rules: Rules) -> bool:
         return position == Position(position.stock)
 
     # The stock is turned once, so play leaves nothing to remember; only a record names its cards.

@@ -49,10 +49,15 @@ class Klondike(CardGame[Rules, Position]):
         return rule_sets.keywords(super().rule_keywords(whole))
 
     def overridden(self, stated: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
-        """Naming a rule set replaces all that was stated but the draw, which no set fixes."""
-        return {k: v for k, v in stated.items() if k == "draw" or "rules" not in given} | dict(
-            given
-        )
+        """Naming a rule set replaces all that a rule set fixes."""
+        kept = ("draw", *rule_sets.HOUSE) if "rules" in given else stated
+        return {key: value for key, value in stated.items() if key in kept} | dict(given)
+
+    def house_rules(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        return rule_sets.house_rules(options)
+
+    def explain(self, rules: Rules) -> str:
+        return rule_sets.explain(rules)
 
     def describe(self, rules: Rules) -> str:
         return rule_sets.describe(rules)
@@ -94,7 +99,7 @@ class Klondike(CardGame[Rules, Position]):
     def position_json(self, position: Position, rules: Rules) -> dict[str, Any]:
         return formats.to_json(position)
 
-    def is_untouched(self, position: Position) -> bool:
+    def is_untouched(self, position: Position, rules: Rules) -> bool:
         return is_fresh(position)
 
     def seen_at(self, position: Position, rules: Rules) -> Seen:

@@ -6,8 +6,10 @@ from typing import Any
 
 from winnable.core.options import Option, truth, whole
 from winnable.rules import klondike
+from winnable.rules.errors import InputError
 from winnable.rules.klondike import Rules
 
+HOUSE = {"spaces": "kings", "build": "alternate", "runs": "any", "piles": 7}  # as usually played
 NEARBY_PASSES = (2, 3, None)
 NEARBY_DRAWS = (1, 3)
 
@@ -32,12 +34,21 @@ OPTIONS = (
     Option("worry_back", "Let cards come back from the foundations.", truth, negatable=True),
     Option("fan", "Show a player every card of a draw.", truth, negatable=True),
     Option("vegas", "Score in money.", truth, flagged=False),
+    *(Option(name, "", str.lower, flagged=False) for name in ("spaces", "build", "runs")),
+    Option("piles", "", whole, flagged=False),
 )
 
 
 def rules_of(rules: str = "classic", vegas: bool | None = None, **changes: Any) -> Rules:
-    named = klondike.named_rules(rules, **changes)
+    if house := house_rules(changes):
+        raise InputError(f"the rule {min(house)} needs the general engine")
+    named = klondike.named_rules(rules, **{k: v for k, v in changes.items() if k not in HOUSE})
     return named if vegas is None else dataclasses.replace(named, vegas=vegas)
+
+
+def house_rules(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that depart from the one tableau that the tuned solver knows."""
+    return {key: options[key] for key, usual in HOUSE.items() if options.get(key, usual) != usual}
 
 
 def to_json(rules: Rules) -> dict[str, Any]:
@@ -66,6 +77,17 @@ def describe(rules: Rules) -> str:
     worry = "worrying back" if rules.worry_back else "no worrying back"
     money = ", Vegas scoring" * rules.vegas
     return f"draw {rules.draw}, {_passes_in_words(rules.passes)}, {worry}{money}"
+
+
+def explain(rules: Rules) -> str:
+    return (
+        "52 cards. The tableau is piles of 1 to 7. Only the top card of each is face up, and an "
+        "uncovered card turns up at once. Build down in alternating colours. A built run, or its "
+        "tail, moves as a unit. Only a king may fill a space. Foundations go up in suit from the "
+        f"ace. A card may{' not' * (not rules.worry_back)} come back from them. The game is won "
+        f"when they are full. The stock of 24 is turned onto a waste {rules.draw} at a time, in "
+        f"{_passes_in_words(rules.passes)}. The waste's top card is in play."
+    )
 
 
 def nearby(rules: Rules) -> Iterator[list[tuple[str, Rules]]]:

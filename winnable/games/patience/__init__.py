@@ -1,0 +1,1 @@
+"""The patience games that are data: one adapter for all their rules."""
