@@ -91,7 +91,7 @@ def test_a_bad_game_is_reported_and_the_others_load():
         "game 3: a comment is never closed",
         "game 4: '2q-19' at move 2 is no move",
         "game 5: bad FEN: White's man on 1 is on its crowning row",
-        "game 6: GameType '20' is not a supported variant",
+        "game 6: GameType '20' is not a supported variant: it is 10x10 draughts",
         "game 7: its variations are nested deeper than the limit of 32",
     )
     assert file.game(8).plies[0].comment == "(1. 9-18 is no move)"

@@ -12,11 +12,12 @@ from winnable.core.console import (
     flags,
     json_flag,
     output_file,
+    takes_standard_output,
 )
-from winnable.core.files import writable
+from winnable.core.files import text_output
 from winnable.core.options import Option, count, sort_options, whole
 from winnable.games.checkers import matches, tools
-from winnable.games.checkers.formats.pdn import read_pdn
+from winnable.games.checkers.formats.pdn import grouped, read_pdn
 from winnable.games.checkers.formats.records import write_pdn
 from winnable.games.checkers.options import FEN, GAMES, JOBS, VARIANT
 
@@ -100,19 +101,19 @@ def fit(out: str, **options: Any) -> None:
 @click.command()
 @click.argument("file")
 @flags(Option("variant", "For games with no GameType tag.", choices=VARIANT.choices))
-@output_file("--out", "Write the games that load as PDN 3.0.")
+@output_file("--out", "Write the games that load as PDN 3.0; - is standard output.")
 @json_flag
 def pdn(file: str, variant: str | None, out: Path | None, as_json: bool) -> int:
     """List and check the checkers games of a PDN file.
 
     Exits with 1 if a game does not load.
     """
-    if out is not None:
-        writable(out, Path(file) if Path(file).exists() else None)
     read = read_pdn(file, variant)
     notes = [note for game in read for note in game.notes]
-    if out is not None:
-        out.write_text(write_pdn(read), encoding="utf-8")
+    piped = takes_standard_output(as_json, out)
+    if out is not None and read.games:
+        with text_output(out) as stream:
+            stream.writelines(map(write_pdn, read))
     if as_json:
         games = [
             {"number": game.number, "variant": game.variant.name, "tags": dict(game.tags)}
@@ -122,10 +123,10 @@ def pdn(file: str, variant: str | None, out: Path | None, as_json: bool) -> int:
         fits = [other.name for other in read.also_fits]
         echo_json({"games": games, "also_fits": fits, "notes": notes, "errors": read.errors})
     else:
-        for game in read:
+        for game in () if piped else read.games:
             facts = f"{game.variant.name:9} {len(game.plies):3} plies  {game.result:7}"
             click.echo(f"{game.number:4}  {facts}  {game.title}".rstrip())
-        for line in (*notes, *read.errors):
-            click.echo(line[0].upper() + line[1:])
-        click.echo(f"Loaded {len(read.games):,} of {len(read):,}.")
+        for line in (*grouped(notes), *read.errors):
+            click.echo(line[0].upper() + line[1:], err=piped)
+        click.echo(f"Loaded {len(read.games):,} of {len(read):,}.", err=piped)
     return ILLEGAL_MOVE if read.errors else 0

@@ -1,4 +1,4 @@
-"""Checkers' adapter."""
+"""Checkers' adapter. Every command imports it, so the readers are imported only when used."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +10,7 @@ from winnable.core.options import DEAL, MOVES, SEED
 from winnable.core.players import PLAYED_OR_DRAWN, Player
 from winnable.core.scene import Scene
 from winnable.games.checkers import options as flags
-from winnable.games.checkers import players, positions, results
+from winnable.games.checkers import players
 from winnable.games.checkers.drawing import draw_board
 from winnable.games.checkers.formats.fen import write_fen
 from winnable.games.checkers.formats.records import PdnGame, write_pdn
@@ -46,7 +46,8 @@ class Checkers(Game[Variant, Position, Move]):
         return players.players_of(self)
 
     def rules(self, **options: Any) -> Variant:
-        return checkers.named_variant(options.get("variant"))
+        name = options.get("variant")
+        return checkers.named_variant(name and flags.VARIANT.read(name))
 
     def rules_json(self, rules: Variant) -> dict[str, Any]:
         return {"variant": rules.name}
@@ -70,7 +71,9 @@ class Checkers(Game[Variant, Position, Move]):
         opening = checkers.seeded_opening(seed, rules)
         return checkers.positions(checkers.start(rules), opening, rules)[-1]
 
-    def set_up(self, **options: Any) -> positions.CheckersDeal:
+    def set_up(self, **options: Any) -> Deal[Variant, Position, Move]:
+        from winnable.games.checkers import positions
+
         return positions.set_up(self, **options)
 
     def legal_moves(self, position: Position, rules: Variant) -> Sequence[Move]:
@@ -80,8 +83,10 @@ class Checkers(Game[Variant, Position, Move]):
         return checkers.positions(position, [move], rules)[-1]
 
     def play_written(self, deal: D, move: Any) -> D:
+        from winnable.games.checkers import positions
+
         try:
-            return deal.after(positions.read_line([move], deal.position, deal.rules))
+            return deal.after(positions.read_move(move, deal.position, deal.rules))
         except IllegalMoveError as error:
             raise IllegalMoveError(error.reason) from None
 
@@ -118,7 +123,9 @@ class Checkers(Game[Variant, Position, Move]):
         return json.dumps(document) if format == "json" else str(document["fen"])
 
     def read_deals(self, text: str, rules: Variant) -> Sequence[Position]:
-        return [position for _, position in positions.read_positions(text, rules)]
+        from winnable.games.checkers.listings import read_positions
+
+        return [listed.position for listed in read_positions(text, rules, strict=True)]
 
     def draw(self, position: Position, rules: Variant, fancy: bool) -> str:
         return draw_board(position, rules, fancy)
@@ -133,12 +140,15 @@ class Checkers(Game[Variant, Position, Move]):
         return flags.open_budget(limits, options.get("depth"))
 
     def solve(self, deal: Deal[Variant, Position, Move], budget: Budget, **options: Any) -> Result:
+        from winnable.games.checkers import positions, results
+
         assert isinstance(deal, positions.CheckersDeal)
         if len(deal.records) > 1:
             raise InputError("solve takes one game; choose it with --pdn-game N")
         return results.solve(deal, budget, **options)
 
     def review(self, deal: Deal[Variant, Position, Move], budget: Budget, **options: Any) -> Result:
+        from winnable.games.checkers import positions
         from winnable.games.checkers.review import review
 
         assert isinstance(deal, positions.CheckersDeal)

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from winnable.core.options import Option, count, whole
+from winnable.games.checkers.formats.records import ALL
+from winnable.games.checkers.formats.variants import variant_asked
 from winnable.rules.checkers import DEFAULT_VARIANT, VARIANTS
 from winnable.solvers.core.budget import DEFAULT_NODES, Budget
 
 NO_LIMIT = 2**62  # nodes
-ALL = "all"
 
 
 def _game_number(text: str) -> int | str:
@@ -19,7 +20,16 @@ def _game_number(text: str) -> int | str:
         raise ValueError(f"a number or '{ALL}'") from None
 
 
-VARIANT = Option("variant", f"The rules.  [default: {DEFAULT_VARIANT}]", choices=tuple(VARIANTS))
+class _VariantOption(Option):
+    """Takes a variant's other names too, such as `american`."""
+
+    def read(self, value: Any) -> Any:
+        return variant_asked(value).name
+
+
+VARIANT = _VariantOption(
+    "variant", f"The rules.  [default: {DEFAULT_VARIANT}]", choices=tuple(VARIANTS)
+)
 FEN = Option("fen", "A position, such as W:WK27,K23:BK28,12.", metavar="FEN")
 PDN = Option("pdn", "A file of games; - is standard input.", metavar="FILE")
 PDN_GAME = Option("pdn_game", "Which game; review takes all.  [default: 1]", _game_number, "N")

@@ -7,14 +7,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from winnable.core.files import contents
+from winnable.core.files import read_given
 from winnable.core.game import Deal, Game
-from winnable.core.text import MAX_BATCH_BYTES, json_values, quoted, tidy, warn
+from winnable.core.text import json_values, quoted, warn
 from winnable.games.checkers.formats.fen import read_fen
-from winnable.games.checkers.formats.pdn import PdnFile, pdn_text, read_moves
+from winnable.games.checkers.formats.games import stated_variant
+from winnable.games.checkers.formats.moves import UnplayableError
+from winnable.games.checkers.formats.pdn import chosen_games, pdn_text, plain_text, read_moves
 from winnable.games.checkers.formats.records import PdnGame, Ply
-from winnable.games.checkers.options import ALL
+from winnable.games.checkers.formats.syntax import WrittenGame, scan
+from winnable.games.checkers.listings import Listed, read_positions, variant_in
 from winnable.rules.checkers import (
+    VARIANTS,
     Move,
     Position,
     Variant,
@@ -26,19 +30,28 @@ from winnable.rules.checkers import (
 from winnable.rules.errors import InputError, check_range
 from winnable.rules.numberings import parse_number
 
-_ERRORS_SHOWN = 5
+FLYING_KINGS = "Kings fly under the default rules; for English checkers add --variant english."
 
 
 @dataclass(frozen=True)
 class CheckersDeal(Deal[Variant, Position, Move]):
-    """`records` are the whole games chosen from the file `source`; the first is the one played."""
+    """`records` are the whole games chosen from the file `source`; the first is the one played.
+
+    `assumed` if nothing named the variant, so that it is the default.
+    """
 
     records: tuple[PdnGame, ...] = field(default=(), repr=False)
     source: Path | None = field(default=None, repr=False)
+    assumed: bool = field(default=False, repr=False, compare=False, kw_only=True)
 
     @property
     def history(self) -> list[Position]:
         return positions(self.start, self.played, self.rules)
+
+    @property
+    def doubts_rules(self) -> bool:
+        """Whether there are kings, so that it matters that nobody chose the variant."""
+        return self.assumed and any(piece in p.board for p in self.history for piece in "BW")
 
 
 def set_up(
@@ -60,104 +73,115 @@ def set_up(
             raise InputError(f"the position is for --variant {given.rules.name}")
         if isinstance(given, CheckersDeal) and (moves, move, ply) == (None, None, None):
             return given
+    line = None if moves is None else _written(moves)
+    header = next(scan(plain_text(line)), WrittenGame()) if isinstance(line, str) else WrittenGame()
+    asked = named_variant(variant) if variant else None
+    stated = stated_variant(header)
     name, path, seed = "", None, None
+    rules, assumed = asked or stated or named_variant(), not (asked or stated)
+
     if (pdn := sources.get("pdn")) is not None:
-        records = _from_pdn(pdn, variant, pdn_game)
-        name = records[0].title or f"game {records[0].number}"
+        records = (
+            (pdn,) if isinstance(pdn, PdnGame) else chosen_games(pdn_text(pdn), asked, pdn_game)
+        )
+        name, assumed = records[0].title or f"game {records[0].number}", False
         if isinstance(pdn, str | os.PathLike) and os.path.isfile(pdn):  # noqa: PTH113
             path = Path(pdn)
     elif "seed" in sources:
-        seed, rules = parse_number(sources["seed"]), named_variant(variant)
+        seed = parse_number(sources["seed"])
         records = (PdnGame(rules, start(rules), tuple(map(Ply, seeded_opening(seed, rules)))),)
         name = f"seed {seed}"
     elif isinstance(given, Deal) and moves is None:
         records = (PdnGame(given.rules, given.start, tuple(map(Ply, given.played))),)
     elif "deal" in sources:
-        records = (PdnGame(*_from_file(sources["deal"], variant)),)
-    else:
-        rules = named_variant(variant)
-        first = read_fen(sources["fen"], rules) if sources else start(rules)
+        rules, first, assumed = _from_file(sources["deal"], asked or stated)
         records = (PdnGame(rules, first),)
+    else:
+        setups = (setup.fen for setup in header.line.setups if not setup.plies)
+        fen = sources.get("fen", header.tags.get("FEN") or next(setups, None))
+        records = (PdnGame(rules, start(rules) if fen is None else read_fen(fen, rules)),)
 
     rules, first = records[0].variant, records[0].start
+    if stated and stated != rules:
+        warn(f"the moves name {stated.name}, but are played as {rules.name} (--variant)")
     played = records[0].moves
-    if moves is None or played:
+    if line is None or played:
         played = played[: _plies(records[0], move, ply)]
-    if moves is not None:
-        reached = positions(first, played, rules)[-1]
-        whole = PdnGame(rules, first, tuple(map(Ply, played + read_line(moves, reached, rules))))
+    if line is not None:
+        more = _read(line, positions(first, played, rules)[-1], rules, assumed)
+        whole = PdnGame(rules, first, tuple(map(Ply, played + more)))
         played = whole.moves if played else whole.moves[: _plies(whole, move, ply)]
     if played:
         name += f"{', ' * bool(name)}after {len(played)} {'ply' if len(played) == 1 else 'plies'}"
     position = positions(first, played, rules)[-1]
     seen = given.seen_before if isinstance(given, Deal) and moves is None else None
-    return CheckersDeal(
-        game, rules, first, position, played, name, records, path, seen_before=seen, seed=seed
-    )
+    known: dict[str, Any] = {"seen_before": seen, "seed": seed, "assumed": assumed}
+    return CheckersDeal(game, rules, first, position, played, name, records, path, **known)
 
 
-def read_positions(text: str, variant: Variant | None) -> list[tuple[Variant, Position]]:
-    """The positions of a file: a FEN on each line, or JSON with `fen` and perhaps `variant`."""
-    text = tidy(text, MAX_BATCH_BYTES)
-    if (documents := json_values(text)) is None:
-        lines = (line.partition("#")[0] for line in text.splitlines())
-        documents = [line for line in lines if ":" in line]
-    found = []
-    entries = [e for value in documents for e in (value if isinstance(value, list) else [value])]
-    for number, entry in enumerate(entries, 1):
-        fields = entry if isinstance(entry, dict) else {"fen": entry}
-        try:
-            if "fen" not in fields:
-                raise InputError("a checkers position in JSON needs a 'fen'")
-            rules = named_variant(fields.get("variant", variant and variant.name))
-            if variant and rules != variant:
-                raise InputError(f"the position is for --variant {rules.name}")
-            found.append((rules, read_fen(fields["fen"], rules)))
-        except InputError as error:
-            raise InputError(f"position {number}: " * (len(entries) > 1) + str(error)) from None
-    if not found:
-        raise InputError("the file holds no FEN, such as B:W21-32:B1-12")
-    return found
+def read_move(move: Any, position: Position, variant: Variant) -> tuple[Move, ...]:
+    """What is given to `Deal.play`. One move at a time cannot show that the board is turned."""
+    line = _written([move])
+    return tuple(read_moves(line, position, variant, False)) if isinstance(line, str) else line
 
 
-def _from_file(source: Any, variant: str | None) -> tuple[Variant, Position]:
-    source = source.to_json() if isinstance(source, Deal) else contents(source)
-    text = source if isinstance(source, str) else json.dumps(source, default=str)
-    found = read_positions(text, named_variant(variant) if variant else None)
+def _from_file(source: Any, variant: Variant | None) -> Listed:
+    def read(contents: Any) -> list[Listed]:
+        text = contents if isinstance(contents, str) else json.dumps(contents, default=str)
+        return read_positions(text, variant)
+
+    found = read_given(source.to_json() if isinstance(source, Deal) else source, read)
     if len(found) > 1:
         raise InputError(f"the file holds {len(found)} positions; `winnable study` plays them all")
     return found[0]
 
 
-def _from_pdn(source: Any, variant: str | None, number: Any) -> tuple[PdnGame, ...]:
-    if isinstance(source, PdnGame):
-        return (source,)
-    file = PdnFile(pdn_text(source), named_variant(variant) if variant else None)
-    games = file.games if number == ALL else ()
-    games = games or (file.game(1 if number in (None, ALL) else number),)
-    errors = file.errors if number == ALL else file.first_errors() if number is None else ()
-    notes = [file.assumption, *(note for game in games for note in game.notes)]
-    notes += errors if number == ALL else errors[:_ERRORS_SHOWN]
-    if number is None and len(file) > 1:
-        notes.append(f"this is the first of {len(file):,} games; choose with --pdn-game")
-    for note in filter(None, notes):
-        warn(note)
-    return games
-
-
-def read_line(source: Any, position: Position, variant: Variant) -> tuple[Move, ...]:
-    """Moves as text, in a file, as a list of names, or as the JSON of `solve`."""
+def _written(source: Any) -> str | tuple[Move, ...]:
+    """Moves that come as text, in a file, as a list, or as the JSON of `solve`."""
+    tags = ""
     if not isinstance(source, list | tuple):
         text = pdn_text(source)
-        if not re.match(r'\s*(\{\s*"|\[\s*")', text):
-            return tuple(read_moves(text, position, variant))
-        source = (json_values(text) or [None])[0]
-        source = source.get("pv") if isinstance(source, dict) else source
+        if not re.match(r'\s*(\{\s*"|\[\s*["\]])', text):
+            return text
+        source, *others = json_values(text) or [None]
+        if others:
+            raise InputError("the moves must be one JSON document")
+        if isinstance(source, dict):
+            variant, fen = variant_in(source), source.get("fen")
+            tags = f'[Variant "{variant.name}"]' if variant else ""
+            tags += f"[FEN {json.dumps(str(fen))}]" if fen else ""
+            source = source.get("pv", source.get("moves"))
+    if isinstance(source, list | tuple) and all(isinstance(name, str) for name in source):
+        return tags + " ".join(source)
     if isinstance(source, list | tuple) and all(isinstance(move, Move) for move in source):
         return tuple(source)
-    if not (isinstance(source, list | tuple) and all(isinstance(name, str) for name in source)):
-        raise InputError('the moves must be a list of names such as "11-15"')
-    return tuple(read_moves(" ".join(source), position, variant))
+    raise InputError('the moves must be a list of names such as "11-15"')
+
+
+def _read(
+    line: str | tuple[Move, ...], position: Position, variant: Variant, assumed: bool
+) -> tuple[Move, ...]:
+    """Moves that fail under a variant that nobody chose point to one under which they do not."""
+    if not isinstance(line, str):
+        return line
+    try:
+        return tuple(read_moves(line, position, variant))
+    except UnplayableError as error:
+        others = [other for other in VARIANTS.values() if assumed and other != variant]
+        others.sort(key=lambda other: other.name not in ("english", "russian"))
+        for other in others:
+            first = start(other) if position == start(variant) else position
+            if _is_legal(line, first, other):
+                cause = f"{error.reason}; these moves are legal with --variant {other.name}"
+                raise UnplayableError(cause, error.number or 1) from None
+        raise
+
+
+def _is_legal(line: str, first: Position, variant: Variant) -> bool:
+    try:
+        return bool(read_moves(line, first, variant, may_turn=False))
+    except InputError:
+        return False
 
 
 def _plies(game: PdnGame, move: int | str | None, ply: int | None) -> int:

@@ -1,5 +1,6 @@
 """What `solve` says about a checkers position."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -10,9 +11,9 @@ from winnable.core.terminal import paint
 from winnable.games.checkers.drawing import score_text
 from winnable.games.checkers.formats.fen import write_fen
 from winnable.games.checkers.options import or_else
-from winnable.games.checkers.positions import CheckersDeal
+from winnable.games.checkers.positions import FLYING_KINGS, CheckersDeal
 from winnable.rules.checkers import OPPONENT, Move, Variant, move_name, outcome
-from winnable.rules.errors import check_range
+from winnable.rules.errors import check_range, for_reader
 from winnable.solvers.core.budget import Budget
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 SECONDS = 2.0
 MAX_LINES = 200
+_COLUMNS = 79
 _PLIES_SHOWN = 12  # of a line, but all of a proved best one
 
 
@@ -77,27 +79,32 @@ class CheckersResult(Result):
             "nodes": self.nodes,
             "seconds": round(self.seconds, 6),
             "lines": [line_json(line, rules) for line in self.lines if line.moves],
-        }
+        } | ({"note": FLYING_KINGS} if self.deal.doubts_rules else {})
+
+    @property
+    def summary(self) -> str:
+        return self._conclusion(False)
 
     def text(self, fancy: bool = False) -> str:
-        rows = [self.deal.text(fancy), "", self._headline(fancy)]
-        if (end := outcome(self.deal.history, self.deal.rules)) and end.winner is None:
-            rows.append(f"The game that led here is already drawn ({end.reason}).")
+        """The answer comes last, where a short terminal still shows it."""
+        rows = [self.deal.text(fancy), ""]
         if self.best_move:
             scores = [score_text(line) for line in self.lines]
             width = max(map(len, scores))
-            rows.append("")
             for place, (score, line) in enumerate(zip(scores, self.lines, strict=True)):
-                shown = len(line.moves) if place == 0 and line.plies else _PLIES_SHOWN
-                names = [move_name(move, self.deal.rules) for move in line.moves]
-                margin = f"{score:>{width}}  "
-                rows += [
-                    (" " * len(margin) if first else margin)
-                    + " ".join(names[first : first + _PLIES_SHOWN])
-                    for first in range(0, shown, _PLIES_SHOWN)
-                ]
-            rows += ["", f"Depth {self.depth}, {self.nodes:,} nodes, {self.seconds:.2f} s."]
-        return "\n".join(rows)
+                moves = line.moves if place == 0 and line.plies else line.moves[:_PLIES_SHOWN]
+                names = " ".join(move_name(move, self.deal.rules) for move in moves)
+                margin, *wrapped = [f"{score:>{width}}  ", *_rows(names, _COLUMNS - width - 2)]
+                rows.append(margin + wrapped[0])
+                rows += [" " * len(margin) + row for row in wrapped[1:] if place == 0]
+            rows += [f"Depth {self.depth}, {self.nodes:,} nodes, {self.seconds:.2f} s.", ""]
+        return "\n".join([*rows, self._conclusion(fancy)])
+
+    def _conclusion(self, fancy: bool) -> str:
+        rows = [self._headline(fancy)]
+        if (end := outcome(self.deal.history, self.deal.rules)) and end.winner is None:
+            rows.append(f"The game that led here is already drawn ({end.reason}).")
+        return "\n".join([*rows, *[for_reader(FLYING_KINGS)] * self.deal.doubts_rules])
 
     def _headline(self, fancy: bool) -> str:
         best, turn = self.lines[0], self.deal.position.turn
@@ -105,14 +112,20 @@ class CheckersResult(Result):
             return f"{turn.title()} has no move: {OPPONENT[turn].title()} has won."
         move = f"Best move: {paint(str(self.best_move), 'cyan', fancy)}."
         if best.verdict == "unknown":
-            estimate = f"the estimate is {best.score:+d} for {turn.title()}"
-            return f"{move} Nothing is proved; {estimate} (a man is about 100)."
+            estimate = f"about {best.score:+d} for {turn.title()} (a man is 100)"
+            return f"{move} Nothing is proved; {estimate}."
         if best.verdict == "draw":
             return f"{move} {paint('Proved', 'yellow', fancy)}: a draw."
         verb, colour = ("wins", "green") if best.verdict == "win" else ("loses", "red")
+        if best.plies is None:
+            return f"{move} {paint('Proved', colour, fancy)}: {turn.title()} {verb}."
         distance = f"{'in' if best.exact else 'within'} {best.plies}"
         unit = "ply" if best.plies == 1 else "plies"
         return f"{move} {paint('Proved', colour, fancy)}: {turn.title()} {verb} {distance} {unit}."
+
+
+def _rows(names: str, width: int) -> list[str]:
+    return textwrap.wrap(names, width, break_on_hyphens=False, break_long_words=False)
 
 
 def new_engine(variant: Variant, budget: Budget, depth: int | None, weights: Any) -> "Engine":

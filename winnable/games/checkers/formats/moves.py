@@ -1,11 +1,12 @@
 """Moves as people write them, matched to the legal ones, and written back."""
 
+from __future__ import annotations
+
 import dataclasses
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from winnable.games.checkers.formats.fen import read_square
-from winnable.games.checkers.formats.syntax import Written
+from winnable.games.checkers.formats.squares import Naming
 from winnable.rules.checkers import (
     PIECES_A_SIDE,
     Move,
@@ -18,6 +19,9 @@ from winnable.rules.checkers import (
     square_name,
 )
 from winnable.rules.errors import IllegalMoveError, InputError
+
+if TYPE_CHECKING:
+    from winnable.games.checkers.formats.syntax import Written
 
 MAX_READINGS = 64  # of one game, kept open at a time
 _CHOICES_SHOWN = 12
@@ -65,13 +69,13 @@ def _separator(move: Move, variant: Variant) -> str:
 
 
 def resolve(
-    start: Position, written: Sequence[Written], variant: Variant
+    start: Position, written: Sequence[Written], naming: Naming
 ) -> tuple[list[tuple[Move, Written]], UnplayableError | None]:
     """The moves meant. A short capture that fits several is settled by the moves that follow.
 
     If they do not settle it, the first reading comes with an error that names the choices.
     """
-    readings = [_Reading(start)]
+    variant, readings = naming.variant, [_Reading(start)]
     whole: list[Written] = []
     for entry in written:
         # No reply can begin where a move has just ended, so this is the same piece's next jump.
@@ -85,10 +89,12 @@ def resolve(
             whole.append(entry)
     for ply, entry in enumerate(whole):
         try:
-            squares = [read_square(name, variant) for name in entry.squares]
+            origins = naming.origins(entry.squares[0])
+            squares = list(map(naming.square, entry.squares[1:]))
         except InputError as error:
             raise _refusal(start, ply, entry, variant, f"is illegal: {error}") from None
-        before, readings = readings, _advance(readings, squares, variant)
+        routes = [(origin, *squares) for origin in sorted(origins)]
+        before, readings = readings, _advance(readings, routes, variant)
         if not readings:
             cause = _why_not(before[0].position, variant)
             raise _refusal(start, ply, entry, variant, f"is illegal: {cause}")
@@ -111,10 +117,13 @@ def _joined(first: Written, second: Written) -> Written:
     )
 
 
-def _advance(readings: list[_Reading], squares: Sequence[int], variant: Variant) -> list[_Reading]:
+def _advance(
+    readings: list[_Reading], routes: Sequence[Sequence[int]], variant: Variant
+) -> list[_Reading]:
     return [
         _Reading(after(position, move), (*moves, move), guesses + (not exact))
         for position, moves, guesses in readings
+        for squares in routes
         for move, exact in _matches(squares, position, variant).items()
     ]
 

@@ -8,6 +8,7 @@ from winnable.games.checkers.formats.fen import write_fen
 from winnable.games.checkers.formats.moves import move_number, pdn_name
 from winnable.rules.checkers import Move, Position, Side, Variant, after, start
 
+ALL = "all"  # the games of a file, in place of one's number
 WIDTH = 80
 
 
