@@ -6,7 +6,8 @@ win, and calls `finish_deal`:
     while True:
         shuffle(seeds[batch.next], cards)
         ...  # return HARD if the deal needs more than a slice of work, or more memory
-        if status := finish_deal(batch, rows, verdict, nodes, length, NONE, work):
+        status = finish_deal(batch, rows, verdict, nodes, length, NONE, work)
+        if status:
             return status
 
 It comes back to Python only to let Ctrl-C be seen, to hand over a hard deal, which is finished
@@ -23,7 +24,7 @@ from numpy.typing import NDArray
 from winnable.rules.errors import check_range
 from winnable.rules.shuffle import MAX_SEED
 from winnable.solvers.core.arrays import Record, Words
-from winnable.solvers.core.budget import Budget, Verdict
+from winnable.solvers.core.budget import Budget, Verdict, before_slice
 from winnable.solvers.core.kernel import kernel
 
 AUDIT_EVERY = 100  # wins, beginning with the first
@@ -103,6 +104,7 @@ class BatchSolver(ABC):
         hard: dict[int, Row] = {}
         place = 0
         while place < len(seeds):
+            before_slice.get()()
             batch["next"], batch["work_left"] = place, self.slice_work
             status = self.advance(batch, numbers, rows)
             place = int(batch["next"])

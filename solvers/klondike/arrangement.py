@@ -40,6 +40,15 @@ def and_higher(cards: int) -> int:
 
 
 @kernel(inline=True)
+def and_lower(cards: int) -> int:
+    """These cards and all the lower ones of their suits."""
+    cards |= other_colour(cards) >> 4
+    cards |= cards >> 8
+    cards |= cards >> 16
+    return cards | (cards >> 32)
+
+
+@kernel(inline=True)
 def same_suit(card: int) -> int:
     """All the cards in the suit of the one card of this set."""
     cards: int = SUIT_CARDS[suit_of(trailing_zeros(card))]

@@ -30,6 +30,9 @@ CARD = tuple(sorted(DECK, key=BIT.__getitem__))
 SUIT_CARDS = np.array(
     [sum(1 << BIT[card] for card in DECK if BIT["A" + card[1]] == ace) for ace in range(4)]
 )
+# For the first two suits and for the last two: the cards home, by a byte of their two heights.
+_LOWEST = SUIT_CARDS[:, None] & ((1 << (4 * np.arange(16))) - 1)
+_HOME_AT = (_LOWEST[1::2, :, None] | _LOWEST[::2, None, :]).reshape(2, 256)
 
 
 @kernel(inline=True)
@@ -86,11 +89,7 @@ def top_home(home: int) -> int:
 @kernel(inline=True)
 def home_at(heights: int) -> int:
     """The cards on foundations of these heights, four bits for each `suit_of`."""
-    cards = 0
-    for suit in range(4):
-        height = (heights >> (4 * suit)) & 15
-        cards |= SUIT_CARDS[suit] & ((1 << (4 * height)) - 1)
-    return cards
+    return int(_HOME_AT[0, heights & 255] | _HOME_AT[1, (heights >> 8) & 255])
 
 
 @kernel(inline=True)

@@ -13,7 +13,7 @@ from winnable.solvers.klondike.state import HEIGHTS
 from winnable.solvers.klondike.table import GOLDEN
 
 CHAINS = 1 << 16
-ALIVE_SLOTS = 1 << 15
+ALIVE_SLOTS = 1 << 14
 
 DEAD_END = np.dtype(
     [
@@ -27,19 +27,11 @@ DEAD_END = np.dtype(
 KNOWN = np.dtype(
     [
         ("count", np.int64),  # of dead ends
+        ("era", np.int64),  # how often all has been forgotten
         ("chains", np.int32, CHAINS),
-        ("alive", np.int32, ALIVE_SLOTS),  # a hash is enough, since a wrong hit only prunes less
+        ("alive", np.int64, ALIVE_SLOTS),  # a hash is enough, since a wrong hit only prunes less
     ]
 )
-
-
-@kernel
-def forget_all(known: Record) -> None:
-    known.count = 0
-    for chain in range(CHAINS):
-        known.chains[chain] = 0
-    for slot in range(ALIVE_SLOTS):
-        known.alive[slot] = 0
 
 
 @kernel(inline=True)
@@ -47,8 +39,21 @@ def _chain(key: int) -> int:
     return ((key * GOLDEN) >> 48) & (CHAINS - 1)
 
 
+@kernel
+def forget_all(known: Record, ends: Records) -> None:
+    if known.count < min(len(ends), CHAINS // 16):
+        for index in range(1, known.count + 1):
+            known.chains[_chain(ends[index].key)] = 0
+    else:
+        for chain in range(CHAINS):
+            known.chains[chain] = 0
+    known.count = 0
+    known.era += 1
+
+
 @kernel(inline=True)
-def _find(known: Record, ends: Records, key: int, held: int, pinned: int, stuck: int) -> bool:
+def find(known: Record, ends: Records, key: int, held: int, pinned: int, stuck: int) -> int:
+    """The place in `ends` of one that stands for this state, or 0."""
     chain = _chain(key)
     before, index = 0, known.chains[chain]
     while index:
@@ -59,25 +64,25 @@ def _find(known: Record, ends: Records, key: int, held: int, pinned: int, stuck:
             if before:
                 ends[np.uint32(before)].next = end.next
                 end.next, known.chains[chain] = known.chains[chain], index
-            return True
+            return int(index)
         before, index = index, end.next
-    return False
+    return 0
 
 
-@kernel
+@kernel(inline=True)
 def is_dead(known: Record, ends: Records, state: Relaxed) -> bool:
     """Whether a dead end stands for the state, or for it with its followed cards loose."""
     key, held, pinned, stuck = state
-    if key > HEIGHTS and _find(known, ends, key & HEIGHTS, held, pinned, stuck):
+    if key > HEIGHTS and find(known, ends, key & HEIGHTS, held, pinned, stuck):
         return True
-    return _find(known, ends, key, held, pinned, stuck)
+    return find(known, ends, key, held, pinned, stuck) != 0
 
 
 @kernel
 def add_dead_end(known: Record, ends: Records, state: Relaxed) -> None:
     """Keep a dead end, in place of those that it stands for. With no room left, start afresh."""
     if known.count + 1 == len(ends):
-        forget_all(known)
+        forget_all(known, ends)
     known.count += 1
     key, held, pinned, stuck = state
     last = ends[known.count]
@@ -92,21 +97,21 @@ def add_dead_end(known: Record, ends: Records, state: Relaxed) -> None:
 
 
 @kernel(inline=True)
-def _alive_entry(state: Relaxed) -> tuple[int, int]:
+def _alive_entry(known: Record, state: Relaxed) -> tuple[int, int]:
     """A slot of the cache, and what it holds for this state."""
     mixed = 0
     for word in state:
         mixed = (mixed ^ (mixed >> 32) ^ word) * GOLDEN
-    return (mixed >> 48) & (ALIVE_SLOTS - 1), ((mixed >> 18) & 0x3FFFFFFF) | 1
+    return (mixed >> 48) & (ALIVE_SLOTS - 1), ((mixed >> 18) & 0x3FFFFFFF) | (known.era << 30)
 
 
 @kernel(inline=True)
 def is_alive(known: Record, state: Relaxed) -> bool:
-    slot, digest = _alive_entry(state)
+    slot, digest = _alive_entry(known, state)
     return bool(known.alive[slot] == digest)
 
 
 @kernel(inline=True)
 def add_alive(known: Record, state: Relaxed) -> None:
-    slot, digest = _alive_entry(state)
+    slot, digest = _alive_entry(known, state)
     known.alive[slot] = digest

@@ -15,6 +15,8 @@ from winnable.solvers.klondike.cardsets import (
     PILE_COUNT,
     next_home,
     twin_counts,
+    twins,
+    with_twins,
 )
 from winnable.solvers.klondike.pruning import LAST_PASS
 from winnable.solvers.klondike.state import (
@@ -27,6 +29,20 @@ from winnable.solvers.klondike.state import (
     stock_places,
 )
 from winnable.solvers.klondike.stock import REDEALS_SHIFT, turned_up
+
+NOT_STUCK = -1
+
+
+@kernel(inline=True)
+def is_last_pass(deal: Record, reach: int) -> bool:
+    return bool(deal.limited and not reach >> REDEALS_SHIFT)
+
+
+@kernel(inline=True)
+def in_the_way(cards: int, built: int, home: int) -> int:
+    """The cards that take up room that `cards` could use, and their parents that have gone home."""
+    rivals = twins(cards) | (KINGS if cards & KINGS else 0)
+    return (rivals & built) | ((with_twins(cards) << 4) & home)
 
 
 @kernel(inline=True)
@@ -41,16 +57,18 @@ def _can_leave(bases: int, unmoved: int, built: int, gone: int) -> int:
 
 
 @kernel
-def is_stuck(deal: Record, key: int, reach: int) -> bool:
-    """Whether this is the last pass, and some card cannot leave even in the relaxed game."""
-    if not (deal.limited and deal.prunings & LAST_PASS) or reach >> REDEALS_SHIFT:
-        return False
+def why_stuck(deal: Record, key: int, reach: int) -> int:
+    """NOT_STUCK if every card can leave in the relaxed game, or else the moved cards to blame."""
+    if not deal.prunings & LAST_PASS:
+        return NOT_STUCK
     left, heights, home = stock_places(key), key & HEIGHTS, home_cards(key)
     talon = stock_cards(deal, left)
-    built = ALL ^ dealt_cards(deal, key) ^ talon ^ home
+    unmoved = dealt_cards(deal, key) | talon
+    built = (ALL ^ unmoved ^ home) & and_higher(unmoved)
     gone = 0 if deal.worry_back else home
     drawn = reach ^ (reach - 1)  # the places up to the first in reach
     tops = turned_up(deal.draw, left & ~drawn)
+    kept_waiting = 0
     while left | heights:
         bases = base_cards(deal, heights)
         leaving = _can_leave(bases, dealt_cards(deal, heights) | talon, built, gone)
@@ -62,15 +80,17 @@ def is_stuck(deal: Record, key: int, reach: int) -> bool:
         while True:
             waste = left & drawn
             top = 63 - leading_zeros(waste | 1)
-            if waste and (leaving >> deal.talon[top]) & 1:
+            card = 1 << deal.talon[top] if waste else 0
+            if card & leaving:
                 left ^= 1 << top
-                talon ^= 1 << deal.talon[top]
+                talon ^= card
                 must_draw = False
-            elif not must_draw:
+                continue
+            if not must_draw:
                 break
-            elif tops:
-                drawn = tops ^ (tops - 1)
-                tops &= ~drawn
-            else:
-                return True
-    return False
+            kept_waiting |= bases | card
+            if not tops:
+                return in_the_way(kept_waiting, built, gone)
+            drawn = tops ^ (tops - 1)
+            tops &= ~drawn
+    return NOT_STUCK

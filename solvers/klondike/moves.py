@@ -40,8 +40,9 @@ MOVES = np.dtype(
         ("shifted", np.int64, (ARRANGEMENTS, 4)),
         ("found", np.int64, (MOST_MOVES, 3)),
         ("is_passing", np.int8, MOST_MOVES),  # this and the rest are for plan.py
+        ("trail", np.int64, (2 * 52 + 2, 3)),  # a win's moves, each with its key before settling
         ("order", np.int64, 53),
-        ("plan", np.int8, MOST_MOVES),
+        ("plan", np.uint8, MOST_MOVES),
     ]
 )
 

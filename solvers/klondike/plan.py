@@ -4,9 +4,7 @@ The search raises and worries back cards freely. Only the order in which cards l
 their dealt places is kept, and the shifts are chosen afresh to build as few cards as possible.
 """
 
-import numpy as np
-
-from winnable.solvers.core.arrays import Record, Records, Words
+from winnable.solvers.core.arrays import Record, Records
 from winnable.solvers.core.bits import trailing_zeros, wide
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.cardsets import ALL, next_home, placeable, uncovered
@@ -30,24 +28,36 @@ _COST, _BEFORE = 1, 2
 
 
 @kernel
-def leaving_order(deal: Record, moves: Record, nodes: Records, path: Words, key: int) -> int:
-    """Note in `moves.order` the cards as they leave on the way from `key` through the nodes of
-    `path`, and return their number."""
-    count = 0
-    for step in range(len(path)):
-        goal = nodes[path[step]].key
-        if step:
-            node = nodes[path[step - 1]]
-            for move in range(exact_moves(deal, moves, node.key, node.reach)):
-                key, moves.order[count] = moves.found[move, KEY], moves.found[move, CARD]
-                if settle(deal, key, wide(-1)) == goal:
-                    break
-            count += 1
-        while key != goal:
-            before, key = key, settle(deal, key, wide(1))
-            tops = base_cards(deal, before) | stock_cards(deal, stock_places(before))
-            moves.order[count] = tops & moved_cards(deal, key)
+def trail_of_nodes(deal: Record, moves: Record, nodes: Records, last: int) -> int:
+    """Write to `moves.trail` the moves that led to node `last`, and return their number."""
+    count, index = 0, last
+    while index:
+        count, index = count + 1, wide(nodes[index].parent)
+    for step in range(count - 1, -1, -1):
+        goal, last = nodes[last].key, wide(nodes[last].parent)
+        for move in range(exact_moves(deal, moves, nodes[last].key, nodes[last].reach)):
+            key, card = moves.found[move, KEY], moves.found[move, CARD]
+            if card & moved_cards(deal, goal) and settle(deal, key, wide(-1)) == goal:
+                moves.trail[step, KEY], moves.trail[step, CARD] = key, card
+                break
+    return count
+
+
+@kernel
+def leaving_order(deal: Record, moves: Record, steps: int) -> int:
+    """Note in `moves.order` the cards as they leave along `moves.trail`. Return their number."""
+    count, key = 0, deal.key
+    for step in range(steps + 1):
+        after = settle(deal, key, wide(1))
+        while after != key:
+            tops = base_cards(deal, key) | stock_cards(deal, stock_places(key))
+            moves.order[count] = tops & moved_cards(deal, after)
             count += moves.order[count] != 0
+            key, after = after, settle(deal, after, wide(1))
+        if step < steps:
+            moves.order[count] = moves.trail[step, CARD] & ~moved_cards(deal, key)
+            count += moves.order[count] != 0
+            key = moves.trail[step, KEY]
     return count
 
 
@@ -131,14 +141,3 @@ def cheapest_plan(deal: Record, moves: Record, key: int, cards: int) -> int:
         moves.plan[steps] = trailing_zeros(card) + GOES_HOME * ((card & home_cards(after)) != 0)
         steps += 1
     return steps
-
-
-def plan_win(deal: Record, moves: Record, nodes: Records, last: int, key: int) -> list[int]:
-    """The steps of a win from `key`, where a search's chain of parents from node `last` starts."""
-    parents, path = nodes["parent"], []
-    while last >= 0:
-        path.append(last)
-        last = parents.item(last)
-    cards = leaving_order(deal, moves, nodes, np.array(path[::-1], np.int64), key)
-    steps: list[int] = moves["plan"][: cheapest_plan(deal, moves, key, cards)].tolist()
-    return steps[::-1]

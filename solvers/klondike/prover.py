@@ -1,6 +1,9 @@
 """Searches of the relaxed games, run beside the real one, which their dead ends prune.
 
-Each game joins in once the real search has done enough work, and then gets a fixed share of it.
+Each game is harder than the last. It joins in once the last has been won from the start and the
+real search has done enough work. A loss from the start decides the deal, and a win guides the
+real search.
+
 Whatever a search proves is kept, so one that is cut short goes on where it stopped the next time.
 """
 
@@ -17,27 +20,47 @@ from winnable.solvers.klondike.deadends import (
     is_alive,
     is_dead,
 )
-from winnable.solvers.klondike.pruning import DEAD_ENDS, STOCK_ORDER
+from winnable.solvers.klondike.jams import is_jammed
+from winnable.solvers.klondike.pruning import DEAD_ENDS, JAMS, STOCK_ORDER
 from winnable.solvers.klondike.relaxation import Relaxed, relax
-from winnable.solvers.klondike.relaxed_moves import COST, add_way, list_options, option
+from winnable.solvers.klondike.relaxed_moves import COST, OPTIONS, add_way, list_options, option
 
 ALIVE, DEAD, UNDECIDED, ALL_DEAD = range(4)
 
-FOLLOWED = np.array([0, 6, 12, 18])  # the stock places that each game follows
-JOINS_AT = np.array([1_000, 20_000, 100_000, 3_000_000])  # nodes
-SHARE = 16  # nodes for each step of one game; a step takes about as long as eight nodes
-MOST_STEPS = 50_000  # of one attempt, during which the clock is not seen
+FOLLOWED = np.array([0, 3, 6, 9, 12, 18])  # the stock places that each game follows
+JOINS_AT = np.array([0, 1_500, 6_000, 30_000, 150_000, 3_000_000])  # nodes
+# A step takes about as long as six nodes.
+ROOT_SHARE = 3  # nodes for each step spent on the starting state
+NODE_SHARE = 16  # and for each spent on later ones,
+NODES_FROM = 2_000  # which begins after so many nodes
+LEAST_STEPS, MOST_STEPS = 100, 50_000  # of one attempt, during which the clock is not seen
 MOST_DEPTH = 256
 
 PROVER = np.dtype(
     [
-        ("head_start", np.int64),  # nodes credited to the real search before it starts
         ("games", np.int64),  # how many have joined in
+        ("won", np.int64),  # and how many of those have been won from the start
         ("steps", np.int64),  # relaxed states expanded
-        ("spent", np.int64, len(FOLLOWED)),
+        ("root_steps", np.int64),
+        ("node_steps", np.int64),
+        ("turn", np.int64),  # counts the attempts on later states, which go to each game in turn
+        ("depth", np.int64),  # of the last line in `path` that was not refuted
         ("known", KNOWN),
+        ("path", OPTIONS, MOST_DEPTH),
     ]
 )
+
+
+@kernel(inline=True)
+def start_proving(prover: Record, ends: Records) -> None:
+    prover.games = prover.won = prover.turn = 0
+    prover.steps = prover.root_steps = prover.node_steps = 0
+    forget_all(prover.known, ends)
+
+
+@kernel(inline=True)
+def state_on_path(prover: Record, depth: int) -> Relaxed:
+    return option(prover.path[depth], prover.path[depth].tried - 1)
 
 
 @kernel(inline=True)
@@ -56,10 +79,13 @@ def _next_option(options: Record) -> Relaxed:
 
 @kernel
 def refute(
-    deal: Record, prover: Record, ends: Records, path: Records, state: Relaxed, until: int
+    deal: Record, prover: Record, ends: Records, state: Relaxed, steps: int, to_the_end: int
 ) -> int:
-    """Search a relaxed state depth first, until it is decided or so many steps have been taken."""
-    known = prover.known
+    """Search a relaxed state depth first, until it is decided or so many steps have been taken.
+
+    to_the_end: a state that is known to be alive is searched too, so `path` holds a whole win.
+    """
+    known, path, until = prover.known, prover.path, prover.steps + min(steps, MOST_STEPS)
     depth = path[0].count = path[0].first_way = path[0].tried = wide(0)
     add_way(path[0], state, depth)
     while True:
@@ -67,57 +93,32 @@ def refute(
             if depth == 0:
                 return DEAD
             depth -= 1
-            add_dead_end(known, ends, option(path[depth], path[depth].tried - 1))
+            add_dead_end(known, ends, state_on_path(prover, depth))
             continue
         state = _next_option(path[depth])
-        if not state.key or is_alive(known, state) or depth + 1 == len(path):
+        if not state.key or depth + 1 == MOST_DEPTH:
             break
-        if not is_dead(known, ends, state):
-            if prover.steps >= until:
-                return UNDECIDED
+        if is_dead(known, ends, state):
+            continue
+        if not to_the_end and is_alive(known, state):
+            break
+        if prover.steps >= until:
+            return UNDECIDED
+        if deal.prunings & JAMS and is_jammed(deal, state):
+            add_dead_end(known, ends, state)
+        else:
             prover.steps += 1
             depth += 1
             list_options(deal, path[depth], state)
+    prover.depth = depth
     for level in range(depth + 1):
-        add_alive(known, option(path[level], path[level].tried - 1))
+        add_alive(known, state_on_path(prover, level))
     return ALIVE
 
 
 @kernel
-def _attempt(
-    deal: Record,
-    prover: Record,
-    ends: Records,
-    path: Records,
-    nodes: Records,
-    index: int,
-    followed: int,
-    until: int,
-) -> int:
-    """Try to refute the first node, or else this one and as many of its ancestors as are dead."""
-    verdict, at = UNDECIDED, 0
-    while True:
-        state = relax(deal, nodes[at].key, nodes[at].reach, followed)
-        result = refute(deal, prover, ends, path, state, until)
-        if at == 0 and result == DEAD:
-            return ALL_DEAD
-        if result == DEAD:
-            verdict, at = DEAD, nodes[at].parent
-        elif at == 0 and result == ALIVE and verdict != DEAD and index:
-            at = index
-        else:
-            return verdict
-
-
-@kernel
 def judge(
-    deal: Record,
-    prover: Record,
-    ends: Records,
-    path: Records,
-    nodes: Records,
-    index: int,
-    work: int,
+    deal: Record, prover: Record, ends: Records, nodes: Records, index: int, work: int
 ) -> int:
     """DEAD if a real node is shown to be lost, ALL_DEAD if the first node is, else UNDECIDED.
 
@@ -125,24 +126,40 @@ def judge(
     """
     if not deal.prunings & DEAD_ENDS:
         return UNDECIDED
-    work += prover.head_start
+    work += JOINS_AT[-1] if deal.eager else 0
     games = len(FOLLOWED) if deal.draw > 1 and deal.prunings & STOCK_ORDER else 1
-    if prover.games < games and work >= JOINS_AT[prover.games]:
-        if prover.games == 0:
-            forget_all(prover.known)
-        prover.spent[prover.games] = 0
-        prover.games += 1
 
+    # 1. Go on with the first game that has not been won from the start.
+    game = prover.won
+    if game < games and work >= JOINS_AT[game] and prover.root_steps * ROOT_SHARE <= work:
+        before, prover.games = prover.steps, game + 1
+        state = relax(deal, nodes[0].key, nodes[0].reach, FOLLOWED[game])
+        steps = work // (2 * ROOT_SHARE) + LEAST_STEPS
+        result = refute(deal, prover, ends, state, steps, wide(True))
+        prover.root_steps += prover.steps - before + 1
+        if result == DEAD:
+            return ALL_DEAD
+        if result == ALIVE:
+            prover.won += 1
+            return UNDECIDED
+
+    # 2. Look the node up. The later games' look-ups take in the first game's dead ends.
     node = nodes[index]
-    for game in range(1 if prover.games > 1 else 0, prover.games):
-        if is_dead(prover.known, ends, relax(deal, node.key, node.reach, FOLLOWED[game])):
-            return DEAD
-    for game in range(prover.games):
-        if prover.spent[game] * SHARE <= work:
-            before = prover.steps
-            until = before + min(work // (2 * SHARE) + 100, MOST_STEPS)
-            verdict = _attempt(deal, prover, ends, path, nodes, index, FOLLOWED[game], until)
-            prover.spent[game] += prover.steps - before + 1
-            if verdict != UNDECIDED:
-                return verdict
-    return UNDECIDED
+    if prover.known.count:
+        for game in range(1 if prover.games > 1 else 0, prover.games):
+            if is_dead(prover.known, ends, relax(deal, node.key, node.reach, FOLLOWED[game])):
+                return DEAD
+
+    # 3. Try to refute it, and as many of its ancestors as are dead.
+    verdict = UNDECIDED
+    if prover.won and work >= NODES_FROM and prover.node_steps * NODE_SHARE <= work:
+        before, followed = prover.steps, FOLLOWED[prover.turn % prover.won]
+        until = before + min(work // (2 * NODE_SHARE) + LEAST_STEPS, MOST_STEPS)
+        while index > 0:
+            state = relax(deal, nodes[index].key, nodes[index].reach, followed)
+            if refute(deal, prover, ends, state, until - prover.steps, wide(False)) != DEAD:
+                break
+            verdict, index = DEAD, nodes[index].parent
+        prover.node_steps += prover.steps - before + 1
+        prover.turn += 1
+    return verdict

@@ -34,6 +34,8 @@ class Pruning(enum.IntFlag):
     STOCK_ORDER = enum.auto()
     IDLE_ROOM = enum.auto()
     LAST_PASS = enum.auto()
+    JAMS = enum.auto()
+    BACKJUMP = enum.auto()
 
 
 ALL_PRUNINGS = ~Pruning(0)
@@ -50,6 +52,8 @@ DEAD_ENDS = Pruning.DEAD_ENDS.value
 STOCK_ORDER = Pruning.STOCK_ORDER.value
 IDLE_ROOM = Pruning.IDLE_ROOM.value
 LAST_PASS = Pruning.LAST_PASS.value
+JAMS = Pruning.JAMS.value
+BACKJUMP = Pruning.BACKJUMP.value
 
 
 @kernel(inline=True)

@@ -1,17 +1,24 @@
 """A complete search that dives towards a win from every depth in turn.
 
-Open states wait on one stack for each number of cards still dealt or in the stock. The search
-expands the newest state of each stack, from the fullest down, and starts again. A plain depth-first
+Open states wait in one queue for each *level*, the number of cards still dealt or in the stock. The
+search expands the best state of each level, from the fullest down, and starts again. A depth-first
 search would have to exhaust all that follows an early mistake before it could try another way.
 """
 
 import numpy as np
 
 from winnable.solvers.core.arrays import Record, Records, Words
-from winnable.solvers.core.bits import leading_zeros, popcount
+from winnable.solvers.core.bits import leading_zeros, popcount, wide
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.klondike.lastpass import is_stuck
+from winnable.solvers.klondike.lastpass import NOT_STUCK, is_last_pass, why_stuck
 from winnable.solvers.klondike.moves import KEY, REACH, exact_moves
+from winnable.solvers.klondike.ordering import (
+    ORDERING,
+    count_rarity,
+    priority,
+    start_ordering,
+    take_guide,
+)
 from winnable.solvers.klondike.prover import ALL_DEAD, DEAD, judge
 from winnable.solvers.klondike.pruning import COVERED_REACH, settle
 from winnable.solvers.klondike.state import dealt_cards, stock_places
@@ -20,6 +27,9 @@ from winnable.solvers.klondike.table import COVERED, fetch, record
 PAUSED, WON, LOST, FULL = range(4)
 FIRST_SLOTS = 1 << 10
 REFILL_STEP = 1 << 20  # states entered in a larger table between looks at the clock
+LEVELS, PRIORITIES = 53, 63
+FIRST_REVIEW, LAST_REVIEW = 500, 1 << 20  # stored states; all are queued afresh as they treble
+CLOSED = -2  # the `next` of a node that has been expanded
 
 NODE = np.dtype([("key", np.int64), ("reach", np.int64), ("parent", np.int32), ("next", np.int32)])
 SEARCH = np.dtype(
@@ -29,9 +39,14 @@ SEARCH = np.dtype(
         ("slots", np.int64),  # the part of the table in use
         ("cleared", np.int64),  # words of that part
         ("entered", np.int64),  # stored states that are in the table
-        ("levels", np.int64),  # a bit for each stack that is not empty
+        ("review_at", np.int64),  # stored states
+        ("levels", np.int64),  # a bit for each queue that is not empty
         ("level", np.int64),  # the next state comes from below this
-        ("tops", np.int64, 53),
+        ("centred", np.int64),  # a bit for each level that has its `lowest`
+        ("lowest", np.int64, LEVELS),  # priority; a level's first state goes in the middle
+        ("filled", np.int64, LEVELS),  # a bit for each priority that has a state
+        ("tops", np.int32, (LEVELS, PRIORITIES + 1)),  # the newest state of each
+        ("ordering", ORDERING),
     ]
 )
 
@@ -42,19 +57,43 @@ def level_of(deal: Record, key: int) -> int:
 
 
 @kernel(inline=True)
-def _push(search: Record, nodes: Records, level: int, key: int, reach: int, parent: int) -> None:
-    node = nodes[np.uint64(search.stored)]
-    node.key, node.reach, node.parent = key, reach, parent
-    node.next = search.tops[level] if (search.levels >> level) & 1 else -1
-    search.tops[level] = search.stored
+def _queue(deal: Record, search: Record, nodes: Records, index: int, reach: int) -> None:
+    node = nodes[np.uint64(index)]
+    level, value = level_of(deal, node.key), priority(deal, search.ordering, node.key, reach)
+    if not (search.centred >> level) & 1:
+        search.centred |= 1 << level
+        search.lowest[level], search.filled[level] = value - PRIORITIES // 2, 0
+    place = max(0, min(value - search.lowest[level], PRIORITIES - 1))
+    node.next = search.tops[level, place] if (search.filled[level] >> place) & 1 else -1
+    search.tops[level, place] = index
+    search.filled[level] |= 1 << place
     search.levels |= 1 << level
-    search.stored += 1
+
+
+@kernel(inline=True)
+def best_place(search: Record, level: int) -> int:
+    return 63 - leading_zeros(search.filled[level])
 
 
 @kernel
+def _review(deal: Record, search: Record, nodes: Records) -> None:
+    """Queue the open states afresh, by what the search has learned since."""
+    if search.stored >= FIRST_REVIEW:
+        count_rarity(deal, search.ordering, nodes, search.stored)
+    search.review_at = max(3 * search.stored, FIRST_REVIEW)
+    search.levels = search.centred = 0
+    for index in range(search.stored):
+        if nodes[index].next != CLOSED:
+            _queue(deal, search, nodes, index, nodes[index].reach)
+
+
+@kernel(inline=True)
 def start(deal: Record, search: Record, nodes: Records, key: int, reach: int) -> None:
-    search.nodes = search.stored = search.slots = search.levels = search.level = 0
-    _push(search, nodes, level_of(deal, key), key, reach, -1)
+    search.slots = search.level = 0
+    search.stored = 1
+    nodes[0].key, nodes[0].reach, nodes[0].parent, nodes[0].next = key, reach, -1, -1
+    start_ordering(deal, search.ordering)
+    _review(deal, search, nodes)
 
 
 @kernel(inline=True)
@@ -84,7 +123,6 @@ def run(
     table: Words,
     prover: Record,
     ends: Records,
-    path: Records,
     until: int,
 ) -> int:
     """Search on until the outcome is known, memory is full, or `until` nodes have been counted."""
@@ -95,13 +133,17 @@ def run(
         if search.nodes + prover.steps >= until:
             return PAUSED
 
-        # 1. Choose a state and list its moves. A dead one has none, and keeps its stack's turn.
+        # 1. Choose a state and list its moves. A dead one has none, and keeps its level's turn.
         level = 63 - leading_zeros(search.levels & ((1 << search.level) - 1) or search.levels)
-        index = search.tops[level]
+        place = best_place(search, level)
+        index = wide(search.tops[level, place])
         node = nodes[np.uint64(index)]
-        verdict = DEAD
-        if not is_stuck(deal, node.key, node.reach):
-            verdict = judge(deal, prover, ends, path, nodes, index, search.nodes)
+        verdict, guides = DEAD, prover.won
+        if not is_last_pass(deal, node.reach) or why_stuck(deal, node.key, node.reach) == NOT_STUCK:
+            verdict = judge(deal, prover, ends, nodes, index, search.nodes)
+        if prover.won > guides:
+            take_guide(deal, search.ordering, prover)
+            search.review_at = 0
         if verdict == ALL_DEAD:
             return LOST
         count = 0 if verdict == DEAD else exact_moves(deal, moves, node.key, node.reach)
@@ -115,9 +157,12 @@ def run(
             search.cleared = search.entered = 0
         if search.entered < search.stored and not _refill(search, nodes, table, merge):
             return PAUSED
-        search.level, search.tops[level] = level + (verdict == DEAD), node.next
+        search.level, search.tops[level, place] = level + (verdict == DEAD), node.next
         if node.next < 0:
-            search.levels ^= 1 << level
+            search.filled[level] ^= 1 << place
+            if not search.filled[level]:
+                search.levels ^= 1 << level
+        node.next = CLOSED
         search.nodes += count + 1
 
         # 3. Start loading their slots together, then keep the states that are new.
@@ -129,6 +174,11 @@ def run(
             key = found[move, KEY]
             reach = record(table, slots, key, found[move, REACH], merge)
             if reach != COVERED:
-                _push(search, nodes, level_of(deal, key), key, reach, index)
+                child = nodes[np.uint64(search.stored)]
+                child.key, child.reach, child.parent = key, reach, index
+                _queue(deal, search, nodes, search.stored, found[move, REACH])
+                search.stored += 1
         search.entered = search.stored
+        if search.review_at <= search.stored <= LAST_REVIEW:
+            _review(deal, search, nodes)
     return LOST

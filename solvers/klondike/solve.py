@@ -7,16 +7,13 @@ from winnable.rules import klondike
 from winnable.rules.cards import UNKNOWN
 from winnable.rules.errors import IllegalMoveError, InputError
 from winnable.rules.klondike import Position, Rules
+from winnable.rules.solitaire import Move, line_length
 from winnable.solvers.core.budget import Budget, Meter, Solution, Verdict
-from winnable.solvers.klondike.line import play_plan
-from winnable.solvers.klondike.plan import plan_win
-from winnable.solvers.klondike.pruning import ALL_PRUNINGS, Pruning, settle
-from winnable.solvers.klondike.search import LOST, PAUSED, WON
-from winnable.solvers.klondike.state import STOCK_PLACES, STOCK_SHIFT, describe
-from winnable.solvers.klondike.stock import reach_of
-from winnable.solvers.klondike.workspace import Workspace
-
-SLICE = 1 << 18  # nodes between looks at the clock
+from winnable.solvers.klondike.pruning import ALL_PRUNINGS, Pruning
+from winnable.solvers.klondike.referee import NOT_A_WIN, as_moves, lay_out
+from winnable.solvers.klondike.search import LOST, WON
+from winnable.solvers.klondike.state import describe
+from winnable.solvers.klondike.workspace import Workspace, begin
 
 _threads = threading.local()
 
@@ -28,55 +25,71 @@ def solve(
     prunings: Pruning = ALL_PRUNINGS,
     eager: bool = False,
 ) -> Solution:
-    """Win `position` with a replayed line, prove it lost, or run out of budget.
+    """Win `position` with a line that `rules` has replayed, prove it lost, or run out of budget.
 
     `eager` starts every relaxed game at once. It is slower, and lets easy deals test them.
     """
-    klondike.check_position(position, rules)
-    if UNKNOWN in position.stock + position.waste or any(UNKNOWN in p for p in position.tableau):
-        raise InputError("a position with unknown cards cannot be solved; ask for a hint instead")
-    warm_up()
-    return _solve(position, rules, budget, prunings, eager)
+    verdict, meter = _search(position, rules, budget, prunings, eager)
+    line = checked_line(workspace(), position, rules) if verdict == "winnable" else ()
+    return Solution(verdict, line, meter.nodes, meter.seconds)
+
+
+def decide(position: Position, rules: Rules, budget: Budget) -> Solution:
+    """The verdict alone. A win has been replayed by the compiled referee, and its line let go."""
+    verdict, meter = _search(position, rules, budget, ALL_PRUNINGS, False)
+    return Solution(verdict, (), meter.nodes, meter.seconds)
+
+
+def workspace() -> Workspace:
+    """This thread's."""
+    if not hasattr(_threads, "workspace"):
+        _threads.workspace = Workspace()
+    work: Workspace = _threads.workspace
+    return work
+
+
+def verdict_of(work: Workspace, outcome: int) -> Verdict:
+    if outcome == WON and work.space["length"] == NOT_A_WIN:
+        raise RuntimeError("the referee refused the solver's line")
+    return "winnable" if outcome == WON else "unwinnable" if outcome == LOST else "unknown"
+
+
+def checked_line(work: Workspace, position: Position, rules: Rules) -> tuple[Move, ...]:
+    """The line that the search has just found, once `rules` agrees with the compiled referee."""
+    writer = work.space["writer"]
+    line = as_moves(writer["line"][: writer["count"]].tolist())
+    try:
+        end = klondike.replay(position, line, rules)
+    except IllegalMoveError as error:
+        raise RuntimeError(f"the solver planned an illegal move: {error}") from error
+    if not end.is_won or line_length(line) != work.space["length"]:
+        raise RuntimeError("the solver's line is not the win that the referee counted")
+    return line
 
 
 @functools.cache
 def warm_up() -> None:
     """Compile the kernels, or load them from the cache."""
-    _solve(klondike.deal(0), klondike.named_rules("standard"), Budget(), ALL_PRUNINGS, False)
+    _run(klondike.deal(0), klondike.named_rules("standard"), Budget(), ALL_PRUNINGS, False)
 
 
-def _solve(
+def _search(
     position: Position, rules: Rules, budget: Budget, prunings: Pruning, eager: bool
-) -> Solution:
-    meter = Meter(budget)
-    if not hasattr(_threads, "space"):
-        _threads.space = Workspace()
-    space: Workspace = _threads.space
-    deal = space.deal
-    talon = len(position.waste) + len(position.stock)
-    # Each redeal worth making is followed by a card being taken, so more are as good as unlimited.
-    redeals = talon if rules.passes is None else rules.passes - position.pass_number
-    deal["draw"], deal["worry_back"], deal["prunings"] = rules.draw, rules.worry_back, prunings
-    deal["limited"] = redeals < talon
-    first = describe(deal, position)
-    key = settle(deal, first, -1)
-    places = (key >> STOCK_SHIFT) & STOCK_PLACES
-    reach = reach_of(deal, places, (1 << len(position.waste)) - 1, min(redeals, talon))
+) -> tuple[Verdict, Meter]:
+    klondike.check_position(position, rules)
+    if UNKNOWN in position.stock + position.waste or any(UNKNOWN in p for p in position.tableau):
+        raise InputError("a position with unknown cards cannot be solved; ask for a hint instead")
+    warm_up()
+    return _run(position, rules, budget, prunings, eager)
 
-    try:
-        space.start(key, reach, budget.table_bytes, eager)
-        outcome = PAUSED
-        while outcome == PAUSED and (nodes := meter.next_slice(SLICE)):
-            outcome = space.run(meter.nodes + nodes)
-            meter.nodes = space.work
-        if outcome != WON:
-            verdict: Verdict = "unwinnable" if outcome == LOST else "unknown"
-            return Solution(verdict, (), meter.nodes, meter.seconds)
-        plan = plan_win(deal, space.moves, space.nodes, int(space.search["tops"][0]), first)
-    finally:
-        space.release()
-    try:
-        line = play_plan(position, rules, plan)
-    except IllegalMoveError as error:
-        raise RuntimeError(f"the solver planned an illegal move: {error}") from error
-    return Solution("winnable", line, meter.nodes, meter.seconds)
+
+def _run(
+    position: Position, rules: Rules, budget: Budget, prunings: Pruning, eager: bool
+) -> tuple[Verdict, Meter]:
+    meter, work = Meter(budget), workspace()
+    work.allow(budget.table_bytes)
+    work.deal["prunings"], work.deal["eager"] = prunings, eager
+    describe(work.deal, position, rules)
+    lay_out(work.referee, position, rules)
+    begin(work.space, work.nodes, work.ends)
+    return verdict_of(work, work.finish(meter)), meter

@@ -12,19 +12,29 @@ as built once it is face up.
 
 import numpy as np
 
-from winnable.rules.cards import SUITS
-from winnable.rules.klondike import Position
-from winnable.solvers.core.arrays import Record
-from winnable.solvers.core.bits import trailing_zeros
+from winnable.rules.cards import DECK, SUITS
+from winnable.rules.klondike import STOCK_SIZE, Position, Rules
+from winnable.solvers.core.arrays import Bytes, Record, Words
+from winnable.solvers.core.bits import trailing_zeros, wide
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.klondike.cardsets import ALL, BIT, KINGS, PILE_COUNT, home_at, suit_of
+from winnable.solvers.klondike.cardsets import (
+    ALL,
+    BIT,
+    KINGS,
+    PILE_COUNT,
+    home_at,
+    suit_of,
+    with_twins,
+)
 
 STOCK_SHIFT = 17
 HOME_SHIFT = 41
 HEIGHTS = (1 << STOCK_SHIFT) - 1
 STOCK_PLACES = (1 << 24) - 1
-KEY = (1 << 57) - 1
+UNMOVED = (1 << HOME_SHIFT) - 1  # the heights and the stock
+TALLEST = 6 + 13
 PILE_SHIFT = np.array([0, 1, 3, 5, 8, 11, 14, 17])
+_BITS = np.array([BIT[card] for card in DECK])
 
 DEAL = np.dtype(
     [
@@ -32,9 +42,18 @@ DEAL = np.dtype(
         ("limited", np.int64),  # whether redeals can run out
         ("worry_back", np.int64),
         ("prunings", np.int64),
-        ("talon_cards", np.int64),  # the set of those in `talon`
-        ("piles", np.int64, (PILE_COUNT, 8)),  # each pile's dealt cards from its foot, then -1
-        ("talon", np.int64, 25),  # the waste from its bottom, the stock, then -1
+        ("eager", np.int64),  # whether every relaxed game starts at once
+        ("redeals", np.int64),
+        ("waste", np.int64),  # how many of `talon` have been drawn
+        ("home", np.int64),  # the foundations' heights, as in a key
+        ("face_down", np.int64, PILE_COUNT),
+        ("piles", np.int64, (PILE_COUNT, TALLEST + 1)),  # each pile from its foot, then -1
+        ("talon", np.int64, STOCK_SIZE + 1),  # the waste from its bottom, the stock, then -1
+        # The rest follows from those.
+        ("key", np.int64),
+        ("talon_cards", np.int64),
+        ("deep", np.int64),  # cards dealt on at least three others
+        ("awkward", np.int64),  # cards dealt over one of their parents, and kings dealt on a card
         ("step", np.int64, 52),  # what the key loses when a dealt or stock card leaves
         ("dealt", np.int64, 768),  # by the heights of piles 1 to 4, then of 5 to 7
         ("bases", np.int64, 768),
@@ -43,24 +62,53 @@ DEAL = np.dtype(
 )
 
 
-def describe(deal: Record, position: Position) -> int:
-    """Fill in the deal's tables from a position, and return its key."""
-    piles = []
-    for pile, hidden in zip(position.tableau, position.face_down, strict=True):
-        cards = [BIT[card] for card in pile[: hidden + 1]]
-        piles.append(cards + [-1] * (8 - len(cards)))
+def set_rules(deal: Record, rules: Rules, talon: int = STOCK_SIZE, pass_number: int = 1) -> None:
+    # Each redeal worth making is followed by a card being taken, so more are as good as unlimited.
+    redeals = talon if rules.passes is None else min(rules.passes - pass_number, talon)
+    deal["draw"], deal["worry_back"] = rules.draw, rules.worry_back
+    deal["redeals"], deal["limited"] = redeals, redeals < talon
+
+
+def describe(deal: Record, position: Position, rules: Rules) -> None:
+    """Fill in the deal from a position."""
     talon = [BIT[card] for card in position.waste + position.stock]
-    deal["piles"] = piles
-    deal["talon"] = talon + [-1] * (25 - len(talon))
-    key = _fill_tables(deal)
-    for suit, height in zip(SUITS, position.foundations, strict=True):
-        key += height << (HOME_SHIFT + 4 * BIT["A" + suit])
-    return key
+    set_rules(deal, rules, len(talon), position.pass_number)
+    piles = deal["piles"]
+    for index, pile in enumerate(position.tableau):
+        piles[index, : len(pile) + 1] = [*(BIT[card] for card in pile), -1]
+    deal["talon"][: len(talon) + 1] = [*talon, -1]
+    deal["face_down"], deal["waste"] = position.face_down, len(position.waste)
+    heights = zip(SUITS, position.foundations, strict=True)
+    deal["home"] = sum(height << (4 * BIT["A" + suit]) for suit, height in heights)
+    _fill_tables(deal)
 
 
 @kernel
-def _fill_tables(deal: Record) -> int:
-    key = 0
+def describe_shuffle(deal: Record, cards: Bytes) -> None:
+    """Fill in the deal, but for its rules, from a shuffle of the places in DECK."""
+    taken = deal.waste = deal.home = 0
+    for row in range(PILE_COUNT):
+        for pile in range(row, PILE_COUNT):
+            deal.piles[pile, row] = _BITS[cards[taken]]
+            taken += 1
+        deal.face_down[row], deal.piles[row, row + 1] = row, -1
+    for place in range(STOCK_SIZE):
+        deal.talon[place] = _BITS[cards[taken + place]]
+    deal.talon[STOCK_SIZE] = -1
+    _fill_tables(deal)
+
+
+@kernel(inline=True)
+def _extend(table: Words, start: int, stride: int, copy: int, cards: int) -> None:
+    """Make one more copy of the entries from `start`, with these cards added."""
+    for lower in range(start, start + stride):
+        table[np.uint64(lower + copy * stride)] = table[np.uint64(lower)] | cards
+
+
+@kernel
+def _fill_tables(deal: Record) -> None:
+    key = deal.home << HOME_SHIFT
+    deal.deep = deal.awkward = 0
     for pile in range(PILE_COUNT):
         unit = 1 << PILE_SHIFT[pile]
         start = 0 if pile < 4 else 256
@@ -69,15 +117,17 @@ def _fill_tables(deal: Record) -> int:
             deal.dealt[start] = deal.bases[start] = 0
         dealt = height = 0
         on_king = False
-        while deal.piles[pile, height] >= 0:
+        while height <= deal.face_down[pile] and deal.piles[pile, height] >= 0:
             card = deal.piles[pile, height]
+            if height >= 3:
+                deal.deep |= 1 << card
+            deal.awkward |= (1 << card) & ((with_twins(dealt) >> 4) | (KINGS if dealt else 0))
             dealt |= 1 << card
             deal.step[card] = 2 * unit if on_king else unit
             on_king = height == 0 and ((1 << card) & KINGS) != 0
             height += 1
-            for lower in range(start, start + stride):
-                deal.dealt[lower + height * stride] = deal.dealt[lower] | dealt
-                deal.bases[lower + height * stride] = deal.bases[lower] | (1 << card)
+            _extend(deal.dealt, start, stride, height, dealt)
+            _extend(deal.bases, start, stride, height, 1 << card)
         key += 0 if on_king else height * unit
     place = deal.talon_cards = 0
     deal.stock[0] = deal.stock[256] = deal.stock[512] = 0
@@ -86,11 +136,9 @@ def _fill_tables(deal: Record) -> int:
         deal.step[card] = 1 << (STOCK_SHIFT + place)
         key += deal.step[card]
         deal.talon_cards |= 1 << card
-        start, stride = (place >> 3) * 256, 1 << (place & 7)
-        for lower in range(start, start + stride):
-            deal.stock[lower + stride] = deal.stock[lower] | (1 << card)
+        _extend(deal.stock, (place >> 3) * 256, 1 << (place & 7), wide(1), 1 << card)
         place += 1
-    return key
+    deal.key = key
 
 
 @kernel(inline=True)

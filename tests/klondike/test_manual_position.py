@@ -26,8 +26,8 @@ def names(cards):
 def test_the_worked_position_is_lost_as_the_page_says():
     assert solve(WORKED, Rules(3, None, True), Budget()).verdict == "unwinnable"
     deal, options = np.zeros(1, DEAL)[0], np.zeros(1, OPTIONS)[0]
-    deal["draw"] = 3
-    list_options(deal, options, relax(deal, describe(deal, WORKED), 0, 0))
+    describe(deal, WORKED, Rules(3, None, True))
+    list_options(deal, options, relax(deal, deal["key"], 0, 0))
     assert options["count"] == 1
     after = Relaxed(*options["words"][0, :4].tolist())
     assert (names(after.held), names(after.pinned)) == ({"QC", "KD"}, {"QC", "KC"})

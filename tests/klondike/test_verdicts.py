@@ -82,6 +82,15 @@ def test_pruning_changes_no_verdict():
     assert min(outcomes.count("both winnable"), outcomes.count("both unwinnable")) >= 50
 
 
+@pytest.mark.parametrize("draw", [1, 2, 3])
+def test_backjumping_changes_no_verdict_in_the_last_pass(draw):
+    rules, found = Rules(draw, 1), []
+    for seed in range(70_001, 70_101):
+        found.append(verdict_of(klondike.deal(seed), rules))
+        assert found[-1] == verdict_of(klondike.deal(seed), rules, ALL_PRUNINGS & ~Pruning.BACKJUMP)
+    assert set(found) == {"winnable", "unwinnable"}
+
+
 @pytest.mark.parametrize("draw", [1, 3])
 @pytest.mark.parametrize("worry_back", [False, True])
 def test_no_relaxed_game_refutes_a_position_on_a_winning_line(draw, worry_back):
@@ -98,10 +107,10 @@ def test_no_relaxed_game_refutes_a_position_on_a_winning_line(draw, worry_back):
 @pytest.mark.parametrize(
     ("name", "draw", "nodes"),
     [
-        ("standard", 3, 328_727),
-        ("standard", 1, 252_752),
-        ("classic", 3, 1_338_442),
-        ("classic", 1, 1_857_661),
+        ("standard", 3, 106_630),
+        ("standard", 1, 34_275),
+        ("classic", 3, 1_076_555),
+        ("classic", 1, 474_151),
     ],
 )
 def test_the_node_total_is_pinned(name, draw, nodes):
@@ -113,12 +122,12 @@ def test_the_node_total_is_pinned(name, draw, nodes):
 @pytest.mark.parametrize("rule", list(Pruning))
 def test_each_switch_changes_the_search(rule):
     cases = [(3, None, 65), (3, None, 2672), (1, None, 1), (1, None, 2), (1, 1, 1), (1, 1, 3)]
+    games = [(Rules(draw, passes, True), seed) for draw, passes, seed in cases] + [(Rules(), 1)]
 
     def total(prunings):
         budget = Budget(max_nodes=1_000_000)
         return sum(
-            solve(klondike.deal(seed), Rules(draw, passes, True), budget, prunings).nodes
-            for draw, passes, seed in cases
+            solve(klondike.deal(seed), rules, budget, prunings).nodes for rules, seed in games
         )
 
     assert total(ALL_PRUNINGS) != total(ALL_PRUNINGS & ~rule)

@@ -5,7 +5,7 @@ import functools
 from winnable.core.game import AnyGame
 from winnable.core.options import Option, count
 from winnable.core.play import play_out
-from winnable.core.players import PROVED, PlayDeal, Played, Player, Start
+from winnable.core.players import PROVED, Outcome, PlayDeal, Played, Player, PlaySeeds, Start
 from winnable.core.solitaire.game import BEST_SCORE, solved
 from winnable.rules.errors import check_range
 from winnable.rules.klondike import Rules, deal
@@ -24,7 +24,14 @@ def effort_option(default: int) -> Option:
 @functools.cache
 def players_of(game: AnyGame) -> tuple[Player, ...]:
     return (
-        Player("solver", "all cards known", _prepare_solver, (BEST_SCORE,), PROVED),
+        Player(
+            "solver",
+            "all cards known",
+            _prepare_solver,
+            (BEST_SCORE,),
+            PROVED,
+            prepare_seeds=_prepare_seeds,
+        ),
         Player("greedy", "greedy player", _prepare_greedy),
         Player(
             "fair",
@@ -45,6 +52,16 @@ def _prepare_solver(rules: Rules, budget: Budget, best_score: bool = False) -> P
         search.warm_up()
         return lambda start: solved(solve_best_score(start.position, rules, budget))
     return lambda start: solved(solve(start.position, rules, budget))
+
+
+def _prepare_seeds(rules: Rules, budget: Budget, best_score: bool = False) -> PlaySeeds | None:
+    if best_score:
+        return None
+    from winnable.solvers.klondike.batch import KlondikeBatch, warm_up
+
+    warm_up()
+    batch = KlondikeBatch(rules, budget)
+    return lambda seeds: [Outcome(*row) for row in batch(seeds)]
 
 
 def _prepare_greedy(rules: Rules, budget: Budget) -> PlayDeal:
