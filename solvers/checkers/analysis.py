@@ -8,11 +8,22 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 from winnable.rules.checkers import Move, Position, after, legal_moves
+from winnable.solvers.checkers.endgames.store import EndgameTables
+from winnable.solvers.checkers.endgames.wdl_index import DRAWN
 from winnable.solvers.checkers.engine import Engine, Scored
-from winnable.solvers.checkers.workspace import MAX_DEPTH, PROVED, WIN
+from winnable.solvers.checkers.workspace import (
+    COUNTED,
+    DISTANT_WIN,
+    MAX_DEPTH,
+    PROVED,
+    TABLE_WIN,
+    WIN,
+)
 from winnable.solvers.core.budget import Budget, Meter
 
 Verdict: TypeAlias = Literal["win", "loss", "draw", "unknown"]
+
+_REVERSED: dict[Verdict, Verdict] = {"win": "loss", "loss": "win"}
 
 _PROOF_SHARE = 0.25  # of the budget, set aside when the score hints at something to prove
 _PROOF_NODES = 200_000  # a proof may take this many, or as many as the search before it
@@ -23,7 +34,8 @@ _SETTLING_DEPTHS = 6  # searched beyond the first proof of a win or loss, to sho
 class Variation:
     """A move and the best play after it. `score` is an estimate unless the verdict is proved.
 
-    A proved win or loss ends within `plies`, and in exactly that many if `exact`.
+    A proved win or loss ends within `plies`, and in exactly that many if `exact`. One that rests
+    on the win, draw and loss tables has no `plies`.
     """
 
     moves: tuple[Move, ...]
@@ -34,13 +46,11 @@ class Variation:
 
     def after(self, move: Move) -> "Variation":
         """A position's best line as the other side sees it, beginning with the move into it."""
-        moves = (move, *self.moves)
+        moves, verdict = (move, *self.moves), _REVERSED.get(self.verdict, self.verdict)
         if self.plies is None:
-            return Variation(moves, -self.score, self.verdict)
-        sign, plies = (1 if self.verdict == "loss" else -1), self.plies + 1
-        return Variation(
-            moves, sign * (WIN - plies), "win" if sign > 0 else "loss", plies, self.exact
-        )
+            return Variation(moves, -self.score, verdict)
+        sign, plies = (1 if verdict == "win" else -1), self.plies + 1
+        return Variation(moves, sign * (WIN - plies), verdict, plies, self.exact)
 
 
 class Analysis(NamedTuple):
@@ -68,11 +78,14 @@ def analyse(
     if tabled:  # one ply of look-ups, which no budget should cut short
         game, depth, meter = [position], 1, Meter(Budget())
 
-    reached, settled, drawn, tried_draw = 0, 0, False, False
+    reached, settled, tried_draw = 0, 0, False
+    drawn = engine.tables.value(position) == DRAWN
     ranked: list[Scored] = []
     for reached in engine.iterations(game, meter, depth, lines):
         ranked = engine.root_moves()
-        settled = settled + 1 if abs(ranked[0].score) > PROVED else 0
+        if drawn:
+            break
+        settled = settled + 1 if abs(ranked[0].score) > DISTANT_WIN else 0
         if settled and (settled > _SETTLING_DEPTHS or _spent(meter) > 1 - 2 * _PROOF_SHARE):
             break
         late = _spent(meter) > _PROOF_SHARE or reached == (depth or MAX_DEPTH)
@@ -89,10 +102,16 @@ def analyse(
     )
     if best.verdict == "loss" and any(entry.score > -PROVED for entry in ranked):
         best = Variation(best.moves[:1], 0)  # the budget ran out before every move was looked at
-    elif drawn or (best.verdict == "draw" and not tabled):
-        best = replace(best, verdict="draw" if drawn else "unknown")
-    elif best.plies is not None and not tabled:
-        best = _with_exact_distance(engine, position, best, meter)
+    elif drawn and (tried_draw or best.verdict == "draw"):
+        best = replace(best, verdict="draw")
+    elif best.verdict == "draw":  # this move draws, but another may win
+        best = replace(best, verdict="unknown")
+    elif best.verdict != "unknown" and not tabled:
+        if best.plies is None:
+            best = _with_a_distance(engine, position, best, meter)
+        if best.plies is not None:
+            best = _with_exact_distance(engine, position, best, meter)
+        others = [line for line in others if line.moves[0] != best.moves[0]]
         if best.verdict == "loss":
             others = [line for line in others if line.score <= best.score]
     return Analysis(best, tuple(others), reached, meter.nodes, meter.seconds)
@@ -108,23 +127,30 @@ def _line(engine: Engine, position: Position, entry: Scored) -> Variation:
     if entry.bound:
         return Variation(moves[:1], 0)
     following = after(position, moves[0])
+    if abs(entry.score) < PROVED:
+        drawn = engine.tables.value(following) == DRAWN
+        return Variation(moves, entry.score, "draw" if drawn else "unknown")
+    verdict: Verdict = "win" if entry.score > 0 else "loss"
+    if abs(entry.score) < COUNTED:
+        return Variation(moves, TABLE_WIN if entry.score > 0 else -TABLE_WIN, verdict)
     tabled = following.pieces <= engine.tables.pieces
-    if abs(entry.score) > PROVED:
-        verdict: Verdict = "win" if entry.score > 0 else "loss"
-        return Variation(moves, entry.score, verdict, WIN - abs(entry.score), exact=tabled)
-    drawn = tabled and engine.tables.plies(following) is None
-    return Variation(moves, entry.score, "draw" if drawn else "unknown")
+    return Variation(moves, entry.score, verdict, WIN - abs(entry.score), exact=tabled)
 
 
-def _prover(engine: Engine, meter: Meter) -> tuple[Engine, Meter]:
-    """A second engine, and its share of what is left of the budget."""
-    budget = meter.budget
+def _prover(engine: Engine, meter: Meter, distances: bool = False) -> tuple[Engine, Meter]:
+    """A second engine, and its share of what is left of the budget.
+
+    One that looks for `distances` must not stop at the tables that have none.
+    """
+    budget, tables = meter.budget, engine.tables
     nodes = min(max(meter.nodes, _PROOF_NODES), int(budget.max_nodes * _PROOF_SHARE))
     nodes = max(1, min(nodes, budget.max_nodes - meter.nodes))
     seconds = budget.time_limit and max(
         1e-6, min(budget.time_limit * _PROOF_SHARE, budget.time_limit - meter.seconds)
     )
-    prover = Engine(engine.variant, engine.tables, engine.network, min(engine.size, 4 * nodes + 64))
+    if distances:
+        tables = EndgameTables(tables.pieces, tables.values)
+    prover = Engine(engine.variant, tables, engine.network, min(engine.size, 4 * nodes + 64))
     return prover, Meter(Budget(nodes, seconds))
 
 
@@ -152,6 +178,21 @@ def _proves_draw(engine: Engine, position: Position, best: Scored, meter: Meter)
     return proved
 
 
+def _with_a_distance(
+    engine: Engine, position: Position, best: Variation, meter: Meter
+) -> Variation:
+    """Look for the end of a game that the win, draw and loss tables have decided."""
+    if meter.nodes >= meter.budget.max_nodes:
+        return best
+    prover, share = _prover(engine, meter, distances=True)
+    for _ in prover.iterations([position], share):
+        if abs((entry := prover.root_moves()[0]).score) > COUNTED:
+            best = _line(engine, position, entry)
+            break
+    meter.nodes += share.nodes
+    return best
+
+
 def _with_exact_distance(
     engine: Engine, position: Position, best: Variation, meter: Meter
 ) -> Variation:
@@ -159,7 +200,7 @@ def _with_exact_distance(
     best = replace(best, exact=False)
     if meter.nodes >= meter.budget.max_nodes:
         return best
-    prover, share = _prover(engine, meter)
+    prover, share = _prover(engine, meter, distances=True)
     prover.search_exactly(horizon=0)
     for reached in prover.iterations([position], share):
         entry = prover.root_moves()[0]

@@ -1,6 +1,6 @@
 """The search as Python sees it: positions and moves of the rules in, scored lines out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from winnable.rules.checkers import (
@@ -14,16 +14,25 @@ from winnable.rules.checkers import (
     start,
 )
 from winnable.rules.errors import check_range
-from winnable.solvers.checkers.board import (
-    encode,
-    encode_move,
-    variant_flags,
-)
+from winnable.solvers.checkers.board import encode, encode_move, variant_flags
 from winnable.solvers.checkers.endgames.store import EndgameTables
+from winnable.solvers.checkers.endgames.wdl_index import DRAWN, LOSS, WON
+from winnable.solvers.checkers.network import Network
 from winnable.solvers.checkers.root import deepen, set_root
-from winnable.solvers.checkers.workspace import MAX_DEPTH, PAST, PROVED, WIN, new_workspace
-from winnable.solvers.core.arrays import Records
+from winnable.solvers.checkers.threads import Team
+from winnable.solvers.checkers.workspace import (
+    COUNTED,
+    DISTANT_WIN,
+    MAX_DEPTH,
+    PAST,
+    PROVED,
+    WIN,
+    new_transpositions,
+    new_workspace,
+)
 from winnable.solvers.core.budget import Budget, Meter
+
+MAX_JOBS = 256
 
 _NODES_A_SECOND = 10_000_000  # roughly; used only to size the table and the slices
 _TABLE_BYTES_A_NODE = 8
@@ -53,16 +62,24 @@ def table_bytes(budget: Budget, depth: int | None = None) -> int:
 
 
 class Engine:
-    """One variant's search. What it learns in one search helps the next, until `forget`."""
+    """One variant's search. What it learns in one search helps the next, until `forget`.
+
+    With more than one of `jobs`, threads share each search, and its result can vary.
+    """
 
     def __init__(
-        self, variant: Variant, tables: EndgameTables, network: Records, size: int
+        self, variant: Variant, tables: EndgameTables, network: Network, size: int, jobs: int = 1
     ) -> None:
         self.variant, self.tables, self.network, self.size = variant, tables, network, size
-        rules = variant_flags(variant)
-        self._space = new_workspace(rules, network, size, tables.values, tables.pieces)
-        self._state = self._space.state[0]
-        set_root(self._space, *encode(start(variant)), 0)
+        self.jobs = check_range("the number of jobs", jobs, 1, MAX_JOBS)
+        self._space = new_workspace(
+            variant_flags(variant), network, new_transpositions(size), tables
+        )
+        self._state, self._team = self._space.state[0], Team(self._space, jobs)
+        self._values: dict[
+            int, int
+        ] = {}  # after each root move, from the win, draw and loss tables
+        set_root(self._space, *encode(start(variant)), 0, 0)
         deepen(self._space)  # searches nothing, but compiles before any clock starts
         self._state["age"] = 0
 
@@ -92,46 +109,74 @@ class Engine:
         state["trail"][PAST - len(past) : PAST] = [encode(earlier)[1] for earlier in past]
         state["lines"] = lines
         state["wanted"] = encode_move(position, wanted) if wanted else -1
-        set_root(self._space, *encode(position), len(past))
+        set_root(self._space, *encode(position), len(past), int(position.turn == "white"))
+        self._values = {}
+        if self.tables.pieces < position.pieces <= self.tables.wdl.pieces:
+            for move in legal_moves(position, self.variant):
+                self._values[encode_move(position, move)] = self.tables.value(after(position, move))
         least, most = _SLICE_NODES
         seconds = meter.budget.time_limit
         if seconds is not None:
             most = int(max(least, min(most, seconds * _NODES_A_SECOND / _SLICES)))
         while state["depth"] <= last:
             # The first ply is owed a slice even if the clock has run out.
-            allowed = meter.next_slice(most) or (
+            allowed = meter.next_slice(most * self.jobs) or (
                 min(least, meter.budget.max_nodes - meter.nodes) * (meter.nodes == 0)
             )
             if not allowed:
                 return
-            before = int(state["nodes"])
-            state["pause_at"] = before + allowed
-            finished = deepen(self._space)
-            meter.nodes += int(state["nodes"]) - before
+            finished, nodes = self._team.deepen(allowed)
+            meter.nodes += nodes
+            if state["damaged"]:
+                self.tables.wdl.warn()
             if finished:
                 yield int(state["depth"]) - 1
 
     def root_moves(self) -> list[Scored]:
         """Best first."""
-        return [
+        entries = self._space.root[: self._state["root_moves"]].tolist()
+        ranked = [
             Scored([move, *line[:length].tolist()], score, bool(bound))
-            for move, score, bound, length, line in self._space.root[
-                : self._state["root_moves"]
-            ].tolist()
+            for move, score, bound, length, line in entries
         ]
+        if not self._values:
+            return ranked
+        return sorted(map(self._with_table_value, ranked), key=lambda entry: -entry.score)
 
-    def best_move(self, game: Sequence[Position], meter: Meter, depth: int | None = None) -> Move:
-        """The move to play in a game that is not over."""
+    def _with_table_value(self, entry: Scored) -> Scored:
+        """Within the win, draw and loss tables, the search only chooses among equal moves."""
+        value = self._values[entry.words[0]]
+        if value == DRAWN:
+            return Scored(entry.words[:1], 0, False)
+        if value == LOSS and (entry.bound or entry.score < PROVED):
+            return Scored(entry.words[:1], DISTANT_WIN, False)
+        if value == WON and entry.score > -PROVED:
+            return Scored(entry.words[:1], -DISTANT_WIN, False)
+        return entry
+
+    def best_move(
+        self,
+        game: Sequence[Position],
+        meter: Meter,
+        depth: int | None = None,
+        report: Callable[[int], None] | None = None,
+    ) -> Move:
+        """The move to play in a game that is not over. `report` is told each depth finished."""
         position = game[-1]
         moves = legal_moves(position, self.variant)
         if len(moves) == 1:
             return moves[0]
         best = self._space.root[0]
         for reached in self.iterations(game, meter, depth):
+            if report:
+                report(reached)
             score = abs(int(best["score"]))
-            if position.pieces <= self.tables.pieces or (score > PROVED and WIN - score <= reached):
+            if position.pieces <= self.tables.pieces or (
+                score > COUNTED and WIN - score <= reached
+            ):
                 break
-        return _decode(position, moves, int(best["move"]))
+        word = self.root_moves()[0].words[0] if self._values else int(best["move"])
+        return _decode(position, moves, word)
 
     def replay(self, position: Position, words: Sequence[int]) -> list[Move]:
         """A line of the search as moves of the rules, played out if it reaches a tabled win."""

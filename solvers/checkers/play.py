@@ -26,7 +26,7 @@ class Played(NamedTuple):
 
 
 class Contestant:
-    """An engine with its limits for a move. Without a time limit its play never varies.
+    """An engine with its limits for a move. Without a time limit or threads its play never varies.
 
     It uses the usual tables even where larger ones have been built, for the same reason.
     """
@@ -39,13 +39,14 @@ class Contestant:
         network: str | None = None,
         pieces: int | None = None,
         progress: store.Progress = store.silently,
+        jobs: int = 1,
     ) -> None:
         self.budget, self.depth, self.nodes = budget, check_depth(depth), 0
         self.meter: Callable[[Budget], Meter] = Meter
         evaluation = weights.load(variant, network)
         pieces = store.pieces_within(budget.memory) if pieces is None else pieces
         tables = store.load(variant, pieces, progress) if pieces else store.NO_TABLES
-        self.engine = Engine(variant, tables, evaluation, table_bytes(budget, depth))
+        self.engine = Engine(variant, tables, evaluation, table_bytes(budget, depth), jobs)
 
     def new_game(self) -> None:
         self.engine.forget()

@@ -2,7 +2,7 @@
 
 from winnable.solvers.checkers.moves import generate
 from winnable.solvers.checkers.search import OPEN, descend, search
-from winnable.solvers.checkers.workspace import INFINITE, LINE_PLIES, PAST, Workspace
+from winnable.solvers.checkers.workspace import INFINITE, LINE_PLIES, NO_ESTIMATE, PAST, Workspace
 from winnable.solvers.core.arrays import Record, Records
 from winnable.solvers.core.kernel import kernel
 
@@ -11,10 +11,11 @@ _WHOLE_WINDOW = 2 * INFINITE
 
 
 @kernel
-def set_root(space: Workspace, men: int, kings: int, quiet_plies: int) -> None:
+def set_root(space: Workspace, men: int, kings: int, quiet_plies: int, side: int) -> None:
     """Start on a position. The caller puts the `quiet_plies` before it at the end of the past."""
     state, frame = space.state[0], space.frames[0]
-    frame.men, frame.kings, frame.quiet_plies = men, kings, quiet_plies
+    frame.men, frame.kings, frame.quiet_plies, frame.side = men, kings, quiet_plies, side
+    frame.estimate = NO_ESTIMATE
     state.trail[PAST] = kings
     state.root_moves = generate(men, kings, state.rules, state.moves, 0)
     for index in range(state.root_moves):
@@ -22,9 +23,9 @@ def set_root(space: Workspace, men: int, kings: int, quiet_plies: int) -> None:
         entry.move, entry.score, entry.bound, entry.length = state.moves[index], 0, True, 0
     state.nodes, state.ply, state.depth, state.root_index = 0, 0, 1, 0
     state.age = (state.age + 1) & 3
-    for key in range(state.history.shape[1]):  # the sides have usually changed places
-        even, odd = state.history[0, key], state.history[1, key]
-        state.history[0, key], state.history[1, key] = odd >> 1, even >> 1
+    for key in range(state.history.shape[1]):
+        state.history[0, key] >>= 1
+        state.history[1, key] >>= 1
 
 
 @kernel
@@ -73,7 +74,7 @@ def _open_window(space: Workspace, entry: Record, guess: int) -> None:
     else:
         state.low = max(-INFINITE, guess - state.margin)
         state.high = min(INFINITE, guess + state.margin)
-    descend(space.frames[0], child, entry.move)
+    descend(space.frames[0], child, entry.move, state.rules)
     child.alpha, child.beta = -state.high, -state.low
     child.depth, child.first = state.depth - 1, 0
     state.ply = 1

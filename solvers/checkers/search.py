@@ -4,15 +4,25 @@ Pruning and reductions only ever stand in for a search with a heuristic score. A
 only when every move has been shown to lose, so a score beyond PROVED is a proof at any depth.
 """
 
-import math
-
-import numpy as np
-
 from winnable.rules.checkers import NO_PROGRESS_PLIES
-from winnable.solvers.checkers.board import BOARD, origin_of, play, turned
+from winnable.solvers.checkers.board import BOARD, origin_of, play
 from winnable.solvers.checkers.endgames.index import DRAW, index_of
+from winnable.solvers.checkers.endgames.wdl_blocks import probe
+from winnable.solvers.checkers.endgames.wdl_index import DAMAGED, DRAWN, UNKNOWN
+from winnable.solvers.checkers.features import survey
 from winnable.solvers.checkers.moves import can_step, captures, jumpers, steps
-from winnable.solvers.checkers.network import evaluate
+from winnable.solvers.checkers.network import evaluate, material
+from winnable.solvers.checkers.ordering import choose, defer, reward, take
+from winnable.solvers.checkers.selectivity import (
+    PROBE_DEPTH,
+    PROBE_LEAD,
+    PROBE_MARGIN,
+    PROBE_PERCENT,
+    STEP_GAIN,
+    is_futile_step,
+    reduction,
+    stands,
+)
 from winnable.solvers.checkers.transpositions import (
     LOWER,
     NO_MOVE,
@@ -21,6 +31,7 @@ from winnable.solvers.checkers.transpositions import (
     bucket_of,
     depth_of,
     find,
+    hash_of,
     move_of,
     score_of,
     store,
@@ -28,42 +39,33 @@ from winnable.solvers.checkers.transpositions import (
 from winnable.solvers.checkers.workspace import (
     INFINITE,
     LINE_PLIES,
-    MAX_DEPTH,
     MAX_PLY,
+    NO_ESTIMATE,
     PAST,
     PROVED,
+    TABLE_WIN,
     WIN,
     Workspace,
 )
 from winnable.solvers.core.arrays import Record, Words
-from winnable.solvers.core.bits import popcount, prefetch, wide
+from winnable.solvers.core.bits import popcount, prefetch
 from winnable.solvers.core.kernel import kernel
 
 OPEN = 1 << 20  # in place of a score: the position is still being searched
 
-# Near the leaves, a quiet position this far above beta for each ply left is not searched.
-FUTILITY_DEPTH, FUTILITY_MARGIN = 3, 25
-# Further up, a shallow probe that beats beta by a margin stands in for the full search.
-PROBE_DEPTH, PROBE_MARGIN, PROBE_MARGIN_A_PLY = 4, 20, 3
+# Added to the evaluation of a position that the win, draw and loss tables call won.
+WON_BONUS = 1000
+POINTS_A_PLY = 10  # of material, which a win from those tables will wait a ply longer for
 
-_HISTORY_LIMIT = 1 << 14
-_HINTED, _TRIED = 1 << 30, -(1 << 30)  # the ends of the move order
+CLAIM_DEPTH = 4  # a thread leaves a move this deep for later if another is searching it
 
-# Plies taken off a late quiet move, by depth and by the number of moves tried before it.
-_LATEST = 15
-_REDUCTIONS = np.array(
-    [
-        [int(0.6 + math.log(max(depth, 1)) * math.log(tried + 1) / 2) for tried in range(16)]
-        for depth in range(MAX_DEPTH + 1)
-    ],
-    np.int8,
-)
+_IN_A_CAPTURE = (0, 0, False)  # in place of a survey
 
 
 @kernel
 def search(space: Workspace) -> int:
     """Search the position in frame 1. Returns its score, or OPEN on reaching `pause_at` nodes."""
-    state, frames, table = space.state[0], space.frames, space.transpositions
+    state, frames = space.state[0], space.frames
     ply = state.ply
     while state.nodes < state.pause_at:
         state.nodes += 1
@@ -76,17 +78,19 @@ def search(space: Workspace) -> int:
                 return score
             frame = frames[ply]
             again = _search_again(frame, frames[ply + 1], -score)
-            score = OPEN if again else _absorb(state, frame, table, ply, -score)
+            score = OPEN if again else _absorb(space, state, frame, ply, -score)
         if not again:
-            _next_move(state, frames[ply], frames[ply + 1], table, ply)
+            _next_move(space, state, frames[ply], frames[ply + 1])
         ply += 1
     state.ply = ply
     return OPEN
 
 
 @kernel(inline=True)
-def descend(frame: Record, child: Record, move: int) -> None:
+def descend(frame: Record, child: Record, move: int, rules: int) -> None:
     child.men, child.kings = play(frame.men, frame.kings, move)
+    child.movers = jumpers(child.men, child.kings, rules)
+    child.side = 1 - frame.side
     reversible = (move >> 32) == 0 and ((frame.kings >> origin_of(move)) & 1) != 0
     child.quiet_plies = frame.quiet_plies + 1 if reversible else 0
 
@@ -109,9 +113,21 @@ def _enter(space: Workspace, state: Record, frame: Record, ply: int) -> int:
         value = int(space.endgames[index_of(men, kings)])
         score = WIN - ply - (value - 1)
         return 0 if value == DRAW else -score if value & 1 else score
-    movers = jumpers(men, kings, rules)
+    movers, bonus = frame.movers, 0
     if not movers and not can_step(men, kings):
         return ply - WIN
+    if not movers and popcount(men | kings) <= state.wdl_pieces:
+        value = probe(space.wdl, men, kings)
+        state.damaged |= value == DAMAGED
+        if value == DRAWN:
+            return 0
+        if value > UNKNOWN:
+            # A win ends the line only once a capture or a man's move has brought it nearer.
+            sign = value - DRAWN
+            if frame.quiet_plies < ply or state.exact:
+                lead = sign * material(men, kings, rules)
+                return int(sign * (TABLE_WIN - ply + lead // POINTS_A_PLY))
+            bonus = sign * WON_BONUS
     if alpha >= WIN - ply - 1:  # a quicker win is known already
         return WIN - ply - 1
     if beta <= ply + 2 - WIN:
@@ -129,23 +145,31 @@ def _enter(space: Workspace, state: Record, frame: Record, ply: int) -> int:
         if scouting and entry & UPPER and score <= alpha and (deep_enough or score < -PROVED):
             return score
 
-    # 3. Evaluate a quiet position. One under threat of capture gets a ply more to meet it.
-    frame.probe_of = 0
+    # 3. Evaluate a quiet position, and decide how far to search it.
+    frame.probe_of, frame.estimate = 0, NO_ESTIMATE
+    mobility, frame.safe, threatened = survey(men, kings, rules) if not movers else _IN_A_CAPTURE
+    frame.threatened = threatened
     if state.exact:
         if (depth <= 0 and not movers) or ply >= MAX_PLY:
             return int(-state.horizon if ply & 1 else state.horizon)
-    elif ply >= MAX_PLY or (not movers and (depth <= 0 or (scouting and abs(beta) < PROVED))):
-        score = evaluate(space.network[0], space.sums[ply & 1], men, kings, rules)
-        if depth < 0 or ply >= MAX_PLY:
-            return score
-        futile = depth <= FUTILITY_DEPTH and score - FUTILITY_MARGIN * depth >= beta
-        if (depth == 0 or futile) and not jumpers(turned(men), turned(kings), rules):
-            return score
-        if depth >= PROBE_DEPTH and score >= beta:
-            frame.probe_of, frame.probe_margin = depth, PROBE_MARGIN + PROBE_MARGIN_A_PLY * depth
-            frame.depth = depth * 2 // 5
+    elif ply >= MAX_PLY:
+        return bonus + material(men, kings, rules)
+    elif not movers and (depth <= 0 or (scouting and abs(beta) < PROVED)):
+        parent, sums = space.frames[ply - 1], space.sums[ply & 1]
+        if depth <= 0 and not threatened and is_futile_step(parent, frame):
+            return int(-parent.estimate - STEP_GAIN)
+        frame.estimate = bonus + evaluate(
+            space.network, sums, men, kings, rules, mobility, threatened
+        )
+        if stands(frame):
+            return int(frame.estimate)
+        if depth >= PROBE_DEPTH and frame.estimate >= beta + PROBE_LEAD:
+            frame.probe_of, frame.probe_margin = depth, PROBE_MARGIN + depth
+            frame.depth = depth * PROBE_PERCENT // 100
             frame.alpha += frame.probe_margin
             frame.beta += frame.probe_margin
+        elif depth >= PROBE_DEPTH and frame.hint == NO_MOVE:
+            frame.depth -= 1
 
     # 4. List the moves.
     if movers:
@@ -170,39 +194,35 @@ def _is_drawn(state: Record, frame: Record, ply: int) -> bool:
 @kernel(inline=True)
 def _begin(frame: Record) -> None:
     frame.first_alpha, frame.best, frame.best_index = frame.alpha, -INFINITE, frame.hint
-    frame.tried = 0
+    frame.tried, frame.ordered = 0, False
 
 
 @kernel(inline=True)
-def _choose(state: Record, frame: Record, ply: int) -> int:
-    """The place of the most promising move not yet tried."""
-    first, end, order = frame.first, frame.end, state.order
-    if frame.tried == 0:
-        if end == first + 1:
-            return int(first)
-        for place in range(first, end):
-            move = state.moves[place]
-            order[place] = state.history[ply & 1, move & 2047] + (popcount(move >> 32) << 16)
-        if frame.hint != NO_MOVE:
-            order[first + frame.hint] = _HINTED
-    best = _TRIED << 16
-    for place in range(first, end):
-        best = max(best, (wide(order[place]) << 16) | place)
-    order[best & 0xFFFF] = _TRIED
-    return best & 0xFFFF
+def _claim(state: Record, claims: Words, frame: Record, child: Record) -> bool:
+    """Tell other threads that this one is searching a move, or else leave it for later."""
+    key = hash_of(child.men, child.kings)
+    slot = key & (len(claims) - 1)
+    if claims[slot] == key and defer(state, frame.current):
+        return False
+    claims[slot], frame.claim = key, slot
+    return True
 
 
 @kernel(inline=True)
-def _next_move(state: Record, frame: Record, child: Record, table: Words, ply: int) -> None:
+def _next_move(space: Workspace, state: Record, frame: Record, child: Record) -> None:
     """Set up the search of the next move. Only the first gets the whole window."""
-    frame.current = _choose(state, frame, ply)
-    move = state.moves[frame.current]
-    descend(frame, child, move)
-    capture, forced = (move >> 32) != 0, frame.end == frame.first + 1
+    table = space.transpositions
+    shared, frame.claim = state.threaded and frame.tried and frame.depth >= CLAIM_DEPTH, -1
+    while True:
+        frame.current = choose(state, frame)
+        descend(frame, child, state.moves[frame.current], state.rules)
+        if not shared or _claim(state, space.claims, frame, child):
+            break
+    history = take(state, frame.current)
+    capture, forced = frame.movers != 0, frame.end == frame.first + 1
     frame.next_depth = depth = frame.depth - (not (capture and forced))
     if frame.tried and depth >= 2 and not capture and not state.exact:
-        reduction = _REDUCTIONS[frame.depth, min(frame.tried, _LATEST)]
-        depth = max(1, depth - max(0, reduction - (frame.beta > frame.alpha + 1)))
+        depth = max(1, depth - reduction(frame, child, history))
     if depth > 0:
         prefetch(table, bucket_of(table, child.men, child.kings))
     child.depth, child.first = depth, frame.end
@@ -231,15 +251,17 @@ def _search_again(frame: Record, child: Record, score: int) -> bool:
 
 
 @kernel(inline=True)
-def _absorb(state: Record, frame: Record, table: Words, ply: int, score: int) -> int:
+def _absorb(space: Workspace, state: Record, frame: Record, ply: int, score: int) -> int:
     """Take in a move's score. Returns the position's, or OPEN if there is more to search."""
+    if frame.claim >= 0:
+        space.claims[frame.claim] = 0
     frame.best = max(frame.best, score)
     if score > frame.alpha:
         frame.alpha, frame.best_index = score, frame.current - frame.first
         if score < frame.beta:
             _extend_line(state, ply, state.moves[frame.current])
         elif frame.depth > 0 and frame.end > frame.first + 1:
-            _reward(state, frame, ply)
+            reward(state, frame)
     if score < frame.beta and frame.tried < frame.end - frame.first:
         return OPEN
 
@@ -253,7 +275,7 @@ def _absorb(state: Record, frame: Record, table: Words, ply: int, score: int) ->
     if frame.depth > 0:
         bound = LOWER * (frame.best > frame.first_alpha) + UPPER * (frame.best < frame.beta)
         # The horizon of an exact search favours one side, so its entries note whose turn it is.
-        store(table, frame, bound, ply, ply & 1 if state.exact else state.age)
+        store(space.transpositions, frame, bound, ply, ply & 1 if state.exact else state.age)
     return int(frame.best)
 
 
@@ -264,16 +286,3 @@ def _extend_line(state: Record, ply: int, move: int) -> None:
     for index in range(length):
         state.best_lines[ply, index + 1] = state.best_lines[ply + 1, index]
     state.line_lengths[ply] = length + 1
-
-
-@kernel(inline=True)
-def _reward(state: Record, frame: Record, ply: int) -> None:
-    """Move a refutation up the history, and the moves tried before it down."""
-    history, bonus = state.history[ply & 1], min(32 * frame.depth * frame.depth, 2048)
-    if frame.tried > 1:
-        for place in range(frame.first, frame.end):
-            if state.order[place] == _TRIED and place != frame.current:
-                key = state.moves[place] & 2047
-                history[key] -= bonus + history[key] * bonus // _HISTORY_LIMIT
-    key = state.moves[frame.current] & 2047
-    history[key] += bonus - history[key] * bonus // _HISTORY_LIMIT

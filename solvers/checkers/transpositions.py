@@ -1,8 +1,10 @@
 """The transposition table. An entry holds its whole position, so no result rests on a hash.
 
 A bucket is two entries, and an entry is two words:
-  the occupied squares of each side, `men | kings`
+  the occupied squares of each side, `men | kings`, scrambled with the second word
   bits 0-1 bound | 2-3 age | 4-9 depth | 10-16 best move's index | 17-31 score | 32-63 the kings
+
+Threads share it without locks. The scrambling makes halves of two different entries match nothing.
 """
 
 from winnable.solvers.checkers.board import BOARD
@@ -18,9 +20,13 @@ _MIX_MEN, _MIX_KINGS = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
 
 
 @kernel(inline=True)
+def hash_of(men: int, kings: int) -> int:
+    return ((men ^ (men >> 29)) * _MIX_MEN + (kings ^ (kings >> 31)) * _MIX_KINGS) >> 34
+
+
+@kernel(inline=True)
 def bucket_of(table: Words, men: int, kings: int) -> int:
-    mixed = (men ^ (men >> 29)) * _MIX_MEN + (kings ^ (kings >> 31)) * _MIX_KINGS
-    return (mixed >> 34) & (len(table) - 4)
+    return hash_of(men, kings) & (len(table) - 4)
 
 
 @kernel(inline=True)
@@ -29,19 +35,18 @@ def _crowned(kings: int) -> int:
 
 
 @kernel(inline=True)
-def _holds(table: Words, slot: int, men: int, kings: int) -> bool:
-    return bool(
-        ((table[slot] ^ (men | kings)) | ((table[slot + 1] & ~BOARD) ^ _crowned(kings))) == 0
-    )
+def _entry_at(table: Words, slot: int, men: int, kings: int) -> int:
+    """The slot's entry if it is this position's, or 0."""
+    entry = int(table[slot + 1])
+    pieces = table[slot] ^ (entry * _MIX_MEN)
+    return 0 if (pieces ^ (men | kings)) | ((entry & ~BOARD) ^ _crowned(kings)) else entry
 
 
 @kernel(inline=True)
 def find(table: Words, men: int, kings: int) -> int:
     """A position's entry, or 0."""
     slot = bucket_of(table, men, kings)
-    if _holds(table, slot, men, kings):
-        return int(table[slot + 1])
-    return int(table[slot + 3]) if _holds(table, slot + 2, men, kings) else 0
+    return _entry_at(table, slot, men, kings) or _entry_at(table, slot + 2, men, kings)
 
 
 @kernel(inline=True)
@@ -77,12 +82,11 @@ def store(table: Words, frame: Record, bound: int, ply: int, age: int) -> None:
     slot = bucket_of(table, men, kings)
     kept = table[slot + 1]
     if depth_of(kept) > frame.depth and age_of(kept) == age:
-        if _holds(table, slot, men, kings):
+        if not _entry_at(table, slot, men, kings):
+            slot += 2
+        elif abs(frame.best) < PROVED:
             return
-        slot += 2
     move = min(frame.best_index, NO_MOVE)
     score = _moved(frame.best, ply) + _SCORE_OFFSET
-    table[slot] = men | kings
-    table[slot + 1] = (
-        bound | (age << 2) | (frame.depth << 4) | (move << 10) | (score << 17) | _crowned(kings)
-    )
+    entry = bound | (age << 2) | (frame.depth << 4) | (move << 10) | (score << 17) | _crowned(kings)
+    table[slot], table[slot + 1] = (men | kings) ^ (entry * _MIX_MEN), entry

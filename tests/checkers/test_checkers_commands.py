@@ -63,7 +63,7 @@ def test_verify_names_an_illegal_move(cli):
         ("solve --pdn missing.pdn", "cannot read"),
         ("solve --game checkers --seed 1 --move 9", "no move 9"),
         ("perft --depth 65", "depth"),
-        ("endgames --pieces 6", "from 2 to 5"),
+        ("endgames --pieces 7", "from 2 to 6"),
         ("match --games 3", "even"),
         ("match --games 1000", "288"),
         ("match --a draw=3", "does not apply"),

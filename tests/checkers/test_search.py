@@ -13,9 +13,11 @@ from winnable.rules import checkers
 from winnable.rules.checkers import VARIANTS
 from winnable.solvers.checkers import weights
 from winnable.solvers.checkers.analysis import analyse
+from winnable.solvers.checkers.board import encode, variant_flags
 from winnable.solvers.checkers.endgames import store
 from winnable.solvers.checkers.engine import Engine, table_bytes
-from winnable.solvers.checkers.network import MAX_EVALUATION
+from winnable.solvers.checkers.features import survey
+from winnable.solvers.checkers.network import FIRST_OUTPUT, MAX_EVALUATION, SUMS, evaluate
 from winnable.solvers.core.budget import Budget, Meter
 
 ENGLISH = VARIANTS["english"]
@@ -117,6 +119,54 @@ def test_pausing_does_not_change_the_search():
     assert found[0] == found[1]
 
 
+def test_threads_keep_the_limits_and_prove_only_what_is_true():
+    whole, proved = store.load(ENGLISH), 0
+    engine = Engine(ENGLISH, store.load(ENGLISH, 2), weights.load(ENGLISH), 1 << 16, jobs=3)
+    for position in endings(ENGLISH, 4, 40):
+        found = analyse(engine, [position], Budget(50_000))
+        assert found.nodes <= 50_000
+        assert found.best.verdict in ("unknown", truth(whole, position)[0])
+        proved += found.best.verdict != "unknown"
+    assert proved >= 5
+    assert winnable.solve("checkers", jobs=2, depth=12).depth == 12
+    assert winnable.solve("checkers", jobs=2, max_nodes=300_001).nodes == 300_001
+    with pytest.raises(winnable.InputError, match="jobs"):
+        winnable.solve("checkers", jobs=0)
+
+
+def test_weights_of_the_first_format_give_the_scores_that_they_did(tmp_path):
+    rng, path = np.random.default_rng(1), tmp_path / "old.npz"
+    shapes = {"inputs": (128, 128), "biases": (128,), "outputs": (7, 128)}
+    old = {name: rng.integers(-99, 99, shape, np.int16) for name, shape in shapes.items()}
+    np.savez(path, format=1, **old)
+    network, sums = weights.load(ENGLISH, path), np.zeros(1, SUMS)[0]
+    for pieces in (20, 13, 8, 5):
+        for position in endings(ENGLISH, pieces, 5):
+            words = encode(position)
+            bits = np.unpackbits(np.array(words).view(np.uint8), bitorder="little").astype(int)
+            units = (old["biases"] + bits @ old["inputs"]).clip(0, 255) ** 2 >> 8
+            material = bits.reshape(4, 32).sum(axis=1) @ [100, -100, 130, -130]
+            expected = material + (units @ old["outputs"][pieces // 4] >> 12)
+            assert evaluate(network, sums, *words, 0, *survey(*words, 0)[::2]) == expected
+
+
+@pytest.mark.parametrize("name", ["english", "italian", "casual", "russian"])
+def test_threats_and_safe_steps_are_the_referees(name):
+    variant, rules = VARIANTS[name], variant_flags(VARIANTS[name])
+
+    def can_capture(position):
+        return any(move.captured for move in checkers.legal_moves(position, variant))
+
+    for position in (*endings(variant, 16, 40), *endings(variant, 7, 40)):
+        _, safe, threatened = survey(*encode(position), rules)
+        assert threatened == can_capture(position._replace(turn=checkers.OPPONENT[position.turn]))
+        for move in () if can_capture(position) else checkers.legal_moves(position, variant):
+            square = move.path[-1] ^ (31 * (position.turn == "white"))
+            short = abs(move.path[0] // 4 - move.path[-1] // 4) == 1
+            if short and name != "italian" and not can_capture(checkers.after(position, move)):
+                assert (safe >> square) & 1
+
+
 @pytest.mark.parametrize("name", VARIANTS)
 def test_the_fitted_evaluation_beats_counting_material(name):
     played = winnable.match(b="weights=material", variant=name, games=20, max_nodes=1000, tables=3)
@@ -127,7 +177,7 @@ def test_fitting_is_repeatable_and_its_file_is_used(tmp_path):
     paths = [winnable.fit(tmp_path / name, "english", games=20, max_nodes=100) for name in "ab"]
     first, second = (weights.load(ENGLISH, path) for path in paths)
     assert np.array_equal(first, second)
-    assert first["outputs"].any()
+    assert first[FIRST_OUTPUT:].any()
     own, usual = (winnable.solve("checkers", depth=8, weights=w) for w in (paths[0], None))
     assert own.nodes != usual.nodes
     paths[0].write_bytes(paths[0].read_bytes()[:999])

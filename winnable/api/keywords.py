@@ -70,6 +70,7 @@ class SolveKeywords(DealKeywords, BudgetKeywords, total=False):
     best_score: bool | None
     depth: int | None
     lines: int | None
+    jobs: int | None
     weights: File | None
 
 

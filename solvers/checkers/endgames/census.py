@@ -9,6 +9,7 @@ import numpy as np
 from winnable.rules.checkers import EMPTY, SQUARES, Position
 from winnable.solvers.checkers.endgames.index import MAN_SQUARES, MATERIALS, Material, placings
 from winnable.solvers.checkers.endgames.store import EndgameTables
+from winnable.solvers.checkers.endgames.wdl import WdlTables
 
 _CHUNK = 1 << 22
 
@@ -22,7 +23,7 @@ class Count(NamedTuple):
 
 def census(tables: EndgameTables) -> Iterator[Count]:
     sets = placings()
-    for material in sorted(MATERIALS, key=lambda m: (sum(m), m.men + m.kings, m.men, m.their_men)):
+    for material in sorted(MATERIALS, key=_listed):
         if sum(material) > tables.pieces:
             break
         values = tables.values[material.span]
@@ -42,6 +43,21 @@ def census(tables: EndgameTables) -> Iterator[Count]:
             example = Position("".join(board), "black")
         results = wins, _positions(material) - wins - losses, losses
         yield Count(material, results, (win, loss), example)
+
+
+def wdl_census(tables: WdlTables, fewest: int) -> list[Count]:
+    """Of the materials of at least `fewest` pieces. These tables hold no distances."""
+    counts = [
+        Count(material, (wins, draws, losses), (None, None), None)
+        for pair in tables.files
+        for material, (losses, draws, wins) in zip(pair, tables.tallies(pair), strict=True)
+        if sum(material) >= fewest
+    ]
+    return sorted(counts, key=lambda count: _listed(count.material))
+
+
+def _listed(material: Material) -> tuple[int, ...]:
+    return sum(material), material.men + material.kings, material.men, material.their_men
 
 
 def _positions(material: Material) -> int:

@@ -6,6 +6,7 @@ so smaller tables are the start of larger ones. Within a group, each kind of pie
 the combinatorial number system. Numbers that would put two pieces on one square go unused.
 """
 
+import functools
 from itertools import combinations, pairwise, product
 from math import comb
 from typing import NamedTuple
@@ -64,6 +65,7 @@ def table_size(pieces: int) -> int:
     return max((m.span.stop for m in MATERIALS if sum(m) <= pieces), default=0)
 
 
+@functools.cache
 def placings() -> Words:
     """Row k lists the sets of k squares in the order of their numbers."""
     rows = [
@@ -74,7 +76,7 @@ def placings() -> Words:
 
 
 @kernel(inline=True)
-def _rank(squares: int) -> int:
+def rank_of(squares: int) -> int:
     rank = count = 0
     while squares:
         count += 1
@@ -89,9 +91,9 @@ def index_of(men: int, kings: int) -> int:
     own_men, own_kings = men & BOARD, kings & BOARD
     their_men, their_kings = theirs(men) >> 4, theirs(kings)
     a, b, c, d = popcount(own_men), popcount(own_kings), popcount(their_men), popcount(their_kings)
-    index = _rank(own_men) * CHOOSE[b, KING_SQUARES] + _rank(own_kings)
-    index = index * CHOOSE[c, MAN_SQUARES] + _rank(their_men)
-    index = index * CHOOSE[d, KING_SQUARES] + _rank(their_kings)
+    index = rank_of(own_men) * CHOOSE[b, KING_SQUARES] + rank_of(own_kings)
+    index = index * CHOOSE[c, MAN_SQUARES] + rank_of(their_men)
+    index = index * CHOOSE[d, KING_SQUARES] + rank_of(their_kings)
     return int(_OFFSETS[a, b, c, d] + index)
 
 

@@ -86,7 +86,7 @@ def _solve(group: list[Material], rules: int, tables: Bytes, sets: Words) -> Non
 
 
 @kernel(inline=True)
-def _position(layout: Words, sets: Words, number: int) -> tuple[int, int]:
+def position_at(layout: Words, sets: Words, number: int) -> tuple[int, int]:
     """The position of this number in a material."""
     number, their_kings = divmod(number, layout[_PLACINGS, _THEIR_KINGS])
     number, their_men = divmod(number, layout[_PLACINGS, _THEIR_MEN])
@@ -113,7 +113,7 @@ def _seed(
 ) -> None:
     """Give positions the values that their exits show, and count their other moves."""
     for number in range(first, last):
-        men, kings = _position(layout, sets, number)
+        men, kings = position_at(layout, sets, number)
         pieces = men | kings
         if men & kings or pieces & (pieces >> 32) & BOARD:
             continue
@@ -153,7 +153,7 @@ def _spread(
     """Take back each step into the positions `found`. Returns the highest value written."""
     highest = 0
     for number in found:
-        men, kings = _position(layout, sets, number)
+        men, kings = position_at(layout, sets, number)
         men, kings = turned(men), turned(kings)
         empty, movers = vacant(men, kings), (men | kings) & BOARD
         while movers:

@@ -9,16 +9,18 @@ import warnings
 import zlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 
 from winnable.rules.checkers import MAN, Position, Variant
-from winnable.rules.errors import check_range
+from winnable.rules.errors import InputError, check_range
 from winnable.solvers.checkers.board import encode, variant_flags
 from winnable.solvers.checkers.endgames.index import DRAW, MAX_PIECES, index_of, table_size
+from winnable.solvers.checkers.endgames.wdl import NO_WDL, WdlTables
+from winnable.solvers.checkers.endgames.wdl_index import DRAWN, LOSS, WDL_PIECES, WON, pairs
 from winnable.solvers.core.arrays import Bytes
 from winnable.solvers.core.cache import cache_folder
 
@@ -31,8 +33,11 @@ Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int]
 
 @dataclass(frozen=True, eq=False)
 class EndgameTables:
+    """Exact distances for up to `pieces` pieces, and perhaps wins, draws and losses for more."""
+
     pieces: int
     values: Bytes
+    wdl: WdlTables = NO_WDL
 
     def plies(self, position: Position) -> int | None:
         """The plies to the end, odd if the side to move wins, or None for a draw."""
@@ -42,6 +47,13 @@ class EndgameTables:
             return 0
         value = int(self.values[index_of(*encode(position))])
         return None if value == DRAW else value - 1
+
+    def value(self, position: Position) -> int:
+        """LOSS, DRAWN or WON for the side to move, or UNKNOWN."""
+        if position.pieces > self.pieces:
+            return self.wdl.value(position)
+        plies = self.plies(position)
+        return DRAWN if plies is None else WON if plies % 2 else LOSS
 
 
 NO_TABLES = EndgameTables(0, np.zeros(0, np.uint8))
@@ -60,8 +72,17 @@ def path_of(variant: Variant, pieces: int) -> Path:
 def load(
     variant: Variant, pieces: int = USUAL_PIECES, progress: Progress = silently
 ) -> EndgameTables:
-    """A variant's tables of up to `pieces` pieces, built and saved if need be."""
-    path = path_of(variant, check_range("the number of pieces", pieces, 2, MAX_PIECES))
+    """A variant's tables of up to `pieces` pieces, built and saved if need be.
+
+    Six pieces take too long to build unasked, and add no distances to those of the usual tables.
+    """
+    if check_range("the number of pieces", pieces, 2, WDL_PIECES) == WDL_PIECES:
+        wdl = WdlTables.built(variant)
+        if len(wdl.files) < len(pairs(pieces)):
+            command = f"winnable endgames --variant {variant.name} --pieces {pieces}"
+            raise InputError(f"the tables of {pieces} pieces are not built yet; run `{command}`")
+        return replace(load(variant, USUAL_PIECES, progress), wdl=wdl)
+    path = path_of(variant, pieces)
     if path not in _loaded:
         values = _read(path, variant, pieces)
         if values is None:
@@ -76,9 +97,12 @@ def load(
 
 
 def largest(variant: Variant, memory: int, progress: Progress = silently) -> EndgameTables:
-    """The usual tables within `memory`, or the largest if they have been built and fit too."""
+    """The usual tables within `memory`, and any larger ones that have been built and fit too."""
     built = path_of(variant, MAX_PIECES).exists()
-    return load(variant, pieces_within(memory, MAX_PIECES if built else USUAL_PIECES), progress)
+    exact = load(variant, pieces_within(memory, MAX_PIECES if built else USUAL_PIECES), progress)
+    wdl = WdlTables.built(variant)
+    fits = 2 * (exact.values.nbytes + wdl.nbytes) <= memory
+    return replace(exact, wdl=wdl) if fits and wdl.pieces > exact.pieces else exact
 
 
 def pieces_within(memory: int, most: int = USUAL_PIECES) -> int:

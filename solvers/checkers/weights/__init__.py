@@ -1,45 +1,52 @@
-"""The fitted networks. A file is NumPy's .npz, holding `format` and the fields of NETWORK."""
+"""The fitted networks, and their files."""
 
-import zipfile
-import zlib
 from pathlib import Path
 
 import numpy as np
 
 from winnable.rules.checkers import Variant
 from winnable.rules.errors import InputError
-from winnable.solvers.checkers.network import NETWORK
-from winnable.solvers.core.arrays import Records
+from winnable.solvers.checkers.features import (
+    FIRST_BALANCE,
+    INPUTS,
+    KING_CASES,
+    PHASES,
+    PIECES_A_STAGE,
+    SQUARE_INPUTS,
+    STAGES,
+)
+from winnable.solvers.checkers.network import FIRST_OUTPUT, HIDDEN, ROWS, Network
+from winnable.solvers.learn.files import read_arrays, write_arrays
 
-FORMAT = 1
+FORMAT = 2
 MATERIAL_ONLY = "material"
-MAX_BYTES = 1 << 20
 
-_FIELDS = NETWORK.names or ()
+# Format 1 had one phase, no inputs but the pieces, and fewer units and stages.
+_OLD_HIDDEN, _OLD_PIECES_A_STAGE, _OLD_STAGES = 128, 4, 7
 
 
-def load(variant: Variant, source: str | Path | None = None) -> Records:
+def load(variant: Variant, source: str | Path | None = None) -> Network:
     """The variant's usual network, or a file's, or for `material` one that corrects nothing."""
-    network = np.zeros(1, NETWORK)
-    if source == MATERIAL_ONLY:
-        return network
-    path = Path(source or Path(__file__).with_name(f"{_relative(variant)}.npz"))
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise ValueError
-        with np.load(path) as saved:
-            if saved["format"] != FORMAT:
-                raise ValueError
-            for name in _FIELDS:
-                if saved[name].shape != network[name][0].shape or saved[name].dtype != np.int16:
-                    raise ValueError
-                network[name] = saved[name]
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise InputError(f"{path} is not a weights file from `winnable fit`") from None
+    network = np.zeros((ROWS, HIDDEN), np.int16)
+    if source != MATERIAL_ONLY:
+        path = Path(source or Path(__file__).with_name(f"{_relative(variant)}.npz"))
+        try:
+            read_arrays(path, FORMAT, {"rows": network})
+        except InputError:
+            _read_format_1(path, network)
     return network
+
+
+def _read_format_1(path: Path, network: Network) -> None:
+    """Fill part of an empty network, so that it gives the scores that the file always gave."""
+    inputs, biases, outputs = (
+        np.zeros((*rows, _OLD_HIDDEN), np.int16) for rows in ([SQUARE_INPUTS], [], [_OLD_STAGES])
+    )
+    read_arrays(path, 1, {"inputs": inputs, "biases": biases, "outputs": outputs})
+    phases = network[:FIRST_OUTPUT].reshape(PHASES, INPUTS, HIDDEN)[:, :, :_OLD_HIDDEN]
+    phases[:, :SQUARE_INPUTS], phases[:, FIRST_BALANCE:] = inputs, biases
+    pieces = np.arange(STAGES) // KING_CASES * PIECES_A_STAGE
+    network[FIRST_OUTPUT:, :_OLD_HIDDEN] = outputs[pieces // _OLD_PIECES_A_STAGE]
 
 
 def _relative(variant: Variant) -> str:
@@ -49,6 +56,5 @@ def _relative(variant: Variant) -> str:
     return "casual" if variant.flying_kings else "english"
 
 
-def save(network: Records, path: Path) -> None:
-    with path.open("wb") as file:
-        np.savez_compressed(file, format=FORMAT, **{name: network[name][0] for name in _FIELDS})
+def save(network: Network, path: Path) -> None:
+    write_arrays(path, FORMAT, {"rows": network})

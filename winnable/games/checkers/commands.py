@@ -15,7 +15,7 @@ from winnable.core.console import (
     takes_standard_output,
 )
 from winnable.core.files import text_output
-from winnable.core.options import Option, count, sort_options, whole
+from winnable.core.options import Option, sort_options, whole
 from winnable.games.checkers import matches, tools
 from winnable.games.checkers.formats.pdn import grouped, read_pdn
 from winnable.games.checkers.formats.records import write_pdn
@@ -24,14 +24,8 @@ from winnable.games.checkers.options import FEN, GAMES, JOBS, VARIANT
 _GAME = click.option("--game", type=click.Choice(["checkers"]), expose_value=False, hidden=True)
 
 _PERFT = (Option("depth", "Plies to count.  [default: 8]", whole, "N"), VARIANT, FEN)
-_ENDGAMES = (VARIANT, Option("pieces", "The most pieces, 2 to 5.  [default: 4]", whole, "N"))
-_FIT = (
-    VARIANT,
-    Option("games", f"Games to play.  [default: {tools.FIT_GAMES}]", count, "N"),
-    Option("max_nodes", f"Nodes for a move, roughly.  [default: {tools.FIT_NODES}]", count, "N"),
-    Option("seed", "Of the random openings.  [default: 1]", whole, "N"),
-    Option("weights", "The evaluation to start from.  [default: material]", metavar="FILE"),
-)
+_ENDGAMES = (VARIANT, *tools.ENDGAME_OPTIONS)
+_FIT = (VARIANT, *tools.FIT_OPTIONS)
 
 
 def _show(result: Any, as_json: bool) -> None:

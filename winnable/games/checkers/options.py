@@ -38,6 +38,7 @@ PLY = Option("ply", "Stop after this many plies.  [default: at the end]", whole,
 
 DEPTH = Option("depth", "Plies to search.", whole, "N")
 LINES = Option("lines", "How many of the best moves to show.  [default: 3]", whole, "N")
+THREADS = Option("jobs", "Threads that search the position.  [default: 1]", whole, "N")
 WEIGHTS = Option("weights", "An evaluation from `winnable fit`, or `material`.", metavar="FILE")
 TABLES = Option("tables", "Pieces in the endgame tables; 0 for none.  [default: 4]", whole, "N")
 ANNOTATED = Option("out", "Write the game as annotated PDN.", metavar="FILE")

@@ -44,7 +44,8 @@ class CheckersResult(Result):
     """One position, for the side to move. A verdict other than `unknown` is proved.
 
     `score` is an estimate of at most 5000 either way, or for a proved win or loss 16000 less its
-    plies. `plies` is the distance to the end, if that is known exactly. `lines` are best first.
+    plies, or 13000 if it has no count. `plies` is the distance to the end, if that is known
+    exactly. `lines` are best first.
     """
 
     deal: CheckersDeal = field(repr=False)
@@ -117,25 +118,27 @@ class CheckersResult(Result):
         if best.verdict == "draw":
             return f"{move} {paint('Proved', 'yellow', fancy)}: a draw."
         verb, colour = ("wins", "green") if best.verdict == "win" else ("loses", "red")
+        proved = f"{move} {paint('Proved', colour, fancy)}: {turn.title()} {verb}"
         if best.plies is None:
-            return f"{move} {paint('Proved', colour, fancy)}: {turn.title()} {verb}."
-        distance = f"{'in' if best.exact else 'within'} {best.plies}"
+            return f"{proved}."
         unit = "ply" if best.plies == 1 else "plies"
-        return f"{move} {paint('Proved', colour, fancy)}: {turn.title()} {verb} {distance} {unit}."
+        return f"{proved} {'in' if best.exact else 'within'} {best.plies} {unit}."
 
 
 def _rows(names: str, width: int) -> list[str]:
     return textwrap.wrap(names, width, break_on_hyphens=False, break_long_words=False)
 
 
-def new_engine(variant: Variant, budget: Budget, depth: int | None, weights: Any) -> "Engine":
+def new_engine(
+    variant: Variant, budget: Budget, depth: int | None, weights: Any, jobs: int = 1
+) -> "Engine":
     """An engine for analysis, with the largest tables at hand."""
     from winnable.solvers.checkers.endgames.store import largest
     from winnable.solvers.checkers.engine import Engine, table_bytes
     from winnable.solvers.checkers.weights import load
 
     size, network = table_bytes(budget, depth), load(variant, weights)
-    return Engine(variant, largest(variant, budget.memory, progress_bar), network, size)
+    return Engine(variant, largest(variant, budget.memory, progress_bar), network, size, jobs)
 
 
 def solve(
@@ -144,11 +147,12 @@ def solve(
     depth: int | None = None,
     lines: int = 3,
     weights: Any = None,
+    jobs: int = 1,
 ) -> CheckersResult:
     from winnable.solvers.checkers.analysis import analyse
 
     lines, budget = check_range("--lines", lines, 1, MAX_LINES), or_else(budget, time_limit=SECONDS)
-    engine = new_engine(deal.rules, budget, depth, weights)
+    engine = new_engine(deal.rules, budget, depth, weights, jobs)
     best, others, reached, nodes, seconds = analyse(engine, deal.history, budget, depth, lines)
     shown = line_json(best, deal.rules)
     summary = best.verdict, shown["move"], best.score, shown["plies"], tuple(shown["pv"])
