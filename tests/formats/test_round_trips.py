@@ -9,6 +9,7 @@ import pytest
 from winnable.core.text import decode
 from winnable.games.hopscotch import formats as hopscotch_files
 from winnable.games.klondike import formats as klondike_files
+from winnable.games.registry import find_game
 from winnable.rules import hopscotch, klondike
 from winnable.rules.errors import InputError
 from winnable.rules.solitaire import REDEAL
@@ -59,39 +60,45 @@ def saved_variants(text, case_matters=False):
 
 @each_game
 def test_deals_round_trip_however_they_are_saved(game, files, rules):
+    adapter = find_game(game.__name__.rpartition(".")[2])
+    reader, notation_of = adapter.reader(rules), adapter.notation(rules)
     seen = set()
     for seed in range(30):
         position, _ = random_game(game, rules, seed)
         for name, text in written(files, position):
             seen.add(name)
             for variant in saved_variants(text, case_matters=name == "solvitaire"):
-                read = files.READER.read_deal(variant, rules)
+                read = reader.read_deal(variant)
                 assert files.to_json(read) == files.to_json(position), variant
     assert seen == set(files.FORMATS)
 
 
 @each_game
 def test_a_file_of_many_deals_round_trips(game, files, rules):
+    adapter = find_game(game.__name__.rpartition(".")[2])
+    reader, notation_of = adapter.reader(rules), adapter.notation(rules)
     positions = [random_game(game, rules, seed)[0] for seed in range(40)]
     expected = [files.to_json(position) for position in positions]
     chance = random.Random(1)
     for names in (("json", "solvitaire"), ("text",), ("text", "pysol", "digits", "cards")):
         texts = [[t for name, t in written(files, p) if name in names] for p in positions]
         batch = "".join(map(chance.choice, texts))
-        assert [files.to_json(deal) for deal in files.READER.read_deals(batch, rules)] == expected
+        assert [files.to_json(deal) for deal in adapter.read_deals(batch, rules)] == expected
     assert [
-        files.to_json(deal) for deal in files.READER.read_deals(json.dumps(expected))
+        files.to_json(deal) for deal in adapter.read_deals(json.dumps(expected), rules)
     ] == expected
 
 
 @each_game
 def test_moves_round_trip_however_they_are_saved(game, files, rules):
+    adapter = find_game(game.__name__.rpartition(".")[2])
+    reader, notation_of = adapter.reader(rules), adapter.notation(rules)
     for seed in range(12):
         _, moves = random_game(game, rules, seed)
-        for notation in ("text", "json", *files.MOVES.notations) if moves else ():
-            text = files.MOVES.write_moves(game.deal(seed), moves, rules, notation)
+        for notation in ("text", "json", *notation_of.notations) if moves else ():
+            text = notation_of.write_moves(game.deal(seed), moves, rules, notation)
             for variant in saved_variants(text):
-                read = files.MOVES.read_moves(variant, game.deal(seed), rules)
+                read = notation_of.read_moves(variant, game.deal(seed), rules)
                 if notation == "minimal-klondike":  # it puts a redeal off until the next draw
                     assert [m for m in read if m != REDEAL] == [m for m in moves if m != REDEAL]
                 else:
@@ -123,17 +130,19 @@ def mutated_json(value, chance):
 
 @each_game
 def test_damaged_input_raises_only_the_input_error(game, files, rules):
+    adapter = find_game(game.__name__.rpartition(".")[2])
+    reader, notation_of = adapter.reader(rules), adapter.notation(rules)
     chance = random.Random(7)
     messages = []
     for seed in range(40):
         position, moves = random_game(game, rules, seed)
         start = game.deal(seed)
         lines = [
-            files.MOVES.write_moves(start, moves[:12], rules, name)
-            for name in ("text", "json", *files.MOVES.notations)
+            notation_of.write_moves(start, moves[:12], rules, name)
+            for name in ("text", "json", *notation_of.notations)
         ]
-        cases = [(files.READER.read_deal, text, (rules,)) for _, text in written(files, position)]
-        cases += [(files.MOVES.read_moves, text, (start, rules)) for text in lines]
+        cases = [(reader.read_deal, text, ()) for _, text in written(files, position)]
+        cases += [(notation_of.read_moves, text, (start, rules)) for text in lines]
         for read, text, arguments in cases * 10:
             if text[:1] in ("[", "{") and chance.random() < 0.5:
                 damaged = json.dumps(mutated_json(json.loads(text), chance))

@@ -7,11 +7,13 @@ import pytest
 
 import winnable
 from winnable.core.text import InputWarning
-from winnable.games.klondike.formats import MOVES, READER, write_deal
+from winnable.games.klondike.formats import reader_for, write_deal
+from winnable.games.klondike.moves import MOVES
 from winnable.rules import klondike
 from winnable.rules.numberings import klondike_deal
 from winnable.rules.solitaire import DRAW, Move
 
+READER = reader_for(klondike.named_rules("standard"))
 SAMPLES = Path(__file__).parents[1] / "data" / "samples"
 LAYOUT = write_deal(klondike.deal(42), "text")
 IN_PROGRESS = """
@@ -83,7 +85,7 @@ def test_solvitaire_s_file_in_one_case_says_what_was_assumed(change):
         (LAYOUT.replace("KC ", ""), "pile 3 is short, with 2 cards instead of 3"),
         (LAYOUT.replace("KC", "KX"), "line 3: 'KX' is not a card"),
         (LAYOUT.replace("4:", "3:"), "line 4: pile 3 was given already"),
-        (LAYOUT * 2, "holds 2 deals"),
+        (LAYOUT + write_deal(klondike.deal(43), "text"), "holds 2 deals"),
         (IN_PROGRESS, "the pass must be a whole number from 1 to 1"),
         ('{"tableau": [], "stok": []}', "is it 'stock'?"),
         ('{"game": "hopscotch", "stock": []}', "not of klondike"),
@@ -133,7 +135,7 @@ def test_an_empty_file_of_moves_is_remarked_on():
         ("draw x2\n6S on 7H\n7X on 8H", 3),
         ("7X on 8H\ndraw x2", 1),
         ("draw x2\n6S under 7H", 2),
-        ("draw\nthree of clubs to pile 5", 2),
+        ("draw\nthree of cubs to pile 5", 2),
         ("DR2 W6\n15 4X 99", 2),
     ],
 )

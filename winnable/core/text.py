@@ -37,7 +37,11 @@ _PLAIN = str.maketrans(
 )
 # Terminal colours, and the fences of a Markdown code block.
 _DECORATION = re.compile(r"\x1b\[[0-9;]*m|^```\w*(?=\r?$)", re.M)
-_JSON_START = re.compile(r'^[ \t]*(\{\s*["\'}#/]|\{\s*$|\[\s*["\'\[\]{#/])', re.M)
+_JSON_START = re.compile(
+    r"""^[ \t]*(\{\s*["'}#/]|\{\s*$"""
+    r"""|\[[\s\[\]\d,]{0,99}(?:["'{/]|#[^#])|\[\s*\]\s*\Z|\[{17})""",
+    re.M,
+)
 _JSON_GAP = re.compile(r"(?:[\s,]+|(?:#|//).*)*+")
 _JSON_PIECE = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|(?:#|//).*|[\[\]{}]|,(?=\s*+[\]}])')
 

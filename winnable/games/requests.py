@@ -1,9 +1,12 @@
 """From what a caller gave to a game, its rule options and its player."""
 
+import functools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from winnable.core.cards.game import CardGame
+from winnable.core.files import check_apart, opened
 from winnable.core.game import AnyGame, Deal, View
 from winnable.core.options import RULE, flag_of, given, settings_in
 from winnable.core.play import strategy_player
@@ -11,6 +14,7 @@ from winnable.core.players import Player
 from winnable.core.shipping import Shipped, import_function
 from winnable.core.text import quoted
 from winnable.games.registry import find_game, game_taking, rules_in_file
+from winnable.games.stated import AnyCardGame, file_game, with_stated_rules
 from winnable.rules.errors import InputError
 
 
@@ -21,6 +25,7 @@ def resolve(subject: Any, options: Mapping[str, Any]) -> tuple[AnyGame, dict[str
     the rule options that were given override those.
     """
     values = given(options)
+    check_apart([values.get("csv")], [value for key, value in values.items() if key != "csv"])
     if isinstance(subject, Deal | View):
         if "deal" in values:
             raise InputError("the deal was given twice")
@@ -30,6 +35,8 @@ def resolve(subject: Any, options: Mapping[str, Any]) -> tuple[AnyGame, dict[str
     carriers = [item for item in items if isinstance(item, Deal | View)]
     if not carriers:
         game = _game_of_rules(values) if subject is None else find_game(subject)
+        if source is not None and isinstance(game, CardGame) and not hasattr(source, "cards"):
+            return _from_file(game, subject is not None or _is_file(values.get("rules")), values)
         return game, spelt_out(game, values)
 
     game = find_game(carriers[0].game.name if subject is None else subject)
@@ -50,6 +57,22 @@ def resolve(subject: Any, options: Mapping[str, Any]) -> tuple[AnyGame, dict[str
             source.game, source.rules, position, position, seen_before=source.seen
         )
     return game, values | first
+
+
+def _from_file(
+    assumed: AnyCardGame, is_named: bool, values: Mapping[str, Any]
+) -> tuple[AnyGame, dict[str, Any]]:
+    """A file of deals brings the game and the rules that it states, as a deal does."""
+    if values["deal"] == values.get("moves") == "-":
+        raise InputError("only one of --deal and --moves can come from standard input")
+    source = opened(values["deal"])
+    source = list(source) if isinstance(source, Iterator) else source
+    game, has_its_rules = file_game(assumed, is_named, source)
+    values = spelt_out(game, values)
+    own = {o.name: values.pop(o.name) for o in game.rule_options if o.name in values}
+    check = functools.partial(_checked, game) if has_its_rules else None
+    deals, rules = with_stated_rules(game, source, own, check)
+    return game, values | rules | {"deal": deals}
 
 
 def _game_of_rules(values: Mapping[str, Any]) -> AnyGame:

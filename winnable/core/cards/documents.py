@@ -1,25 +1,30 @@
-"""What the card games' readers share: telling JSON from text, and one deal from many."""
+"""The one reader of card deals: any layout to a checked position, with every guess noted."""
 
-import difflib
+import contextlib
+import itertools
 import json
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from winnable.core.cards.lines import SEEN_LABEL, Line, Vocabulary, split_deals
-from winnable.core.text import MAX_BATCH_BYTES, MAX_BYTES, json_values, quoted, tidy
-from winnable.rules.cards import Card, Pile, parse_card
-from winnable.rules.errors import InputError, check_range
+from winnable.core.cards import boards, fields
+from winnable.core.cards.asides import without_asides
+from winnable.core.cards.parts import gathered, misdealt
+from winnable.core.cards.records import Record, records_of
+from winnable.core.cards.shape import NUMBER, SEEN, TEXT, Line, Notes, Parts, Shape
+from winnable.core.cards.stated import GAME
+from winnable.core.files import TextFile, contents
+from winnable.core.options import Option
+from winnable.core.text import MAX_BYTES, check_size, quoted, warn
+from winnable.rules.cards import UNKNOWN, Card, Pile
+from winnable.rules.errors import InputError
+from winnable.rules.solitaire import STOCK, WASTE
 
 P = TypeVar("P")
-R = TypeVar("R")
 
-Fields: TypeAlias = dict[str, Any]
-Record: TypeAlias = Mapping[str, Any] | list[Line]  # one deal, not yet read
-Source: TypeAlias = str | Mapping[str, Any]
-
-_WHOLE = re.compile(r"([0-9]{1,18})(?:\.0+)?")
+MAX_NOTES = 5  # about a file of many deals
+_MOST_COPIES = 3  # of one deal in a program's output: as a list, as a diagram, as a number
 
 
 class Entry(NamedTuple, Generic[P]):
@@ -27,133 +32,188 @@ class Entry(NamedTuple, Generic[P]):
 
     position: P
     seen: Pile | None  # the cards that it lists as seen, if it has such a list
+    stated: dict[str, Any]  # the game and rules that it states
+    notes: Notes
+    is_list: bool = False  # whether it was just a list of cards, which any game might take
+    moves: Any = None  # those of a saved game
 
 
 @dataclass(frozen=True)
-class DealReader(Generic[P, R]):
-    """Reads one game's deals, given how to read a JSON object and a block of lines."""
+class DealSource:
+    """A source of deals, once the game and rules that it states have been taken up."""
 
-    game: str
-    keys: Collection[str]
-    vocabulary: Vocabulary
-    from_fields: Callable[[Fields], P]
-    from_lines: Callable[[list[Line]], P]
-    check: Callable[[P, R | None], None]
-    discards: bool = False  # whether cards leave the game, and so may be seen but lie nowhere
+    source: Any
+    stated: Mapping[str, Any] = field(default_factory=dict)  # by its first deal
+    given: Mapping[str, Any] = field(default_factory=dict)  # the rule options that override those
+    other_games: Callable[[], str] = str  # words for the other games that it fits, if any
+    plays_moves: bool = True  # those of a saved game, unless others were given
 
-    def read_deal(self, source: Source, rules: R | None = None) -> P:
-        return self.read_entry(source, rules).position
+    @contextlib.contextmanager
+    def naming_other_games(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            if not (other := self.other_games()):
+                raise
+            raise InputError(f"{other}; as it stands, {error.args[0]}") from None
 
-    def read_entry(self, source: Source, rules: R | None = None) -> Entry[P]:
-        """The one deal or game in progress that `source` holds, in any format."""
-        records = self._records(source, MAX_BYTES)
-        if len(records) > 1:
-            self._entry(records[0], rules)  # a fault can make one deal look like two
+
+@dataclass(frozen=True)
+class DealReader(Generic[P]):
+    """Reads the deals of one game under one set of rules."""
+
+    shape: Shape[P]
+    rule_options: tuple[Option, ...]
+    check: Callable[[P], None]
+
+    def read_deal(self, source: Any) -> P:
+        entry = self.read_entry(source)
+        for note in entry.notes:
+            warn(note)
+        return entry.position
+
+    def read_entry(self, source: Any) -> Entry[P]:
+        """The one deal or game in progress that `source` holds. Its notes are left unsaid."""
+        if isinstance(source, TextFile):
+            source = contents(source)
+        if isinstance(source, str):
+            check_size(len(source), MAX_BYTES)
+        records = list(self._records(source))
+        first = self._entry(records[0])
+        if len(records) == 1:
+            return first
+        try:
+            rest = [self._entry(record) for record in records[1:_MOST_COPIES]]
+        except InputError:
+            if not all(isinstance(record, list) for record in records[:2]) or len(records) > 2:
+                raise
+            return self._entry([*records[0], *records[1]])  # a slip made one deal look like two
+        if len(records) > _MOST_COPIES or any(e.position != first.position for e in rest):
             raise InputError(
                 f"the input holds {len(records)} deals, not one; `winnable study` takes many"
             )
-        return self._entry(records[0], rules)
+        said = ["the input gives the same deal more than once"]
+        said += [note for entry in rest for note in entry.notes if "passed over" in note]
+        stated = {key: value for entry in (*rest, first) for key, value in entry.stated.items()}
+        return first._replace(notes=first.notes + said, stated=stated)
 
-    def read_deals(self, source: Source, rules: R | None = None) -> list[P]:
-        """Every deal that `source` holds, in order. Text formats may be mixed."""
-        deals = []
-        for number, record in enumerate(self._records(source, MAX_BATCH_BYTES), 1):
+    def entries(self, source: Any) -> Iterator[Entry[P]]:
+        """Every deal that `source` holds, in order. Each kind of note is said once."""
+        said: set[str] = set()
+        for number, record in enumerate(self._records(source), 1):
             try:
-                deals.append(self._entry(record, rules).position)
+                entry = self._entry(record)
             except InputError as error:
-                where = f" (from line {record[0].number})" if isinstance(record, list) else ""
+                lined = isinstance(record, list) and not str(error).startswith("line ")
+                where = f" (from line {record[0].number})" if lined else ""  # type: ignore[index]
                 raise InputError(f"deal {number}{where}: {error}") from None
-        return deals
+            for note in entry.notes:
+                kind = re.sub(r"\w*\d\w*|\b[AKQJT][CDHS]\b", "", note)
+                if kind not in said and len(said) <= MAX_NOTES:
+                    said.add(kind)
+                    warn(f"deal {number}: {note}" if len(said) <= MAX_NOTES else "and so on")
+            yield entry
 
-    def _records(self, source: Source, limit: int) -> Sequence[Record]:
-        if isinstance(source, Mapping):
-            return [source]
-        if not isinstance(source, str):
-            raise InputError(f"a deal is text or a JSON object, not {quoted(source)}")
-        records: Sequence[Record]
-        text = tidy(source, limit)
-        if (values := json_values(text)) is None:
-            records = split_deals(text, self.vocabulary)
-        else:
-            if len(values) == 1 and isinstance(values[0], list) and not _is_deck(values[0]):
-                values = values[0]
-            records = [self._json_record(value) for value in values]
-        if not records:
+    def opening(self, source: Any) -> list[Line]:
+        """The titles and statements of the first deal, which need not be one of this game."""
+        record = next(self._records(source))
+        if isinstance(record, Mapping):
+            return list(fields.stated_in(fields.members_of(record), self.rule_options).values())
+        if not isinstance(record, list):
+            return []
+        titles = list(itertools.takewhile(lambda line: not line.cards, record))
+        try:
+            kept = without_asides(record, self.shape, [])
+        except InputError:  # which reading the deal will report
+            kept = [line for line in record if not (line.label == TEXT and line.body)]
+        return titles + [line for line in kept if line.stated and line not in titles]
+
+    def first_entry(self, source: Any) -> Entry[P]:
+        return self._entry(next(self._records(source)))
+
+    def _records(self, source: Any) -> Iterator[Record]:
+        records = records_of(source, self.shape, self.rule_options)
+        if (first := next(records, None)) is None:
             raise InputError("the input holds no deal")
-        return records
+        return itertools.chain([first], records)
 
-    def _json_record(self, value: object) -> Record:
-        if isinstance(value, dict):
-            return value
-        if _is_deck(value):
-            return [Line(1, None, card_list(value, "the list"))]
-        raise InputError(f"a deal in JSON is an object or a list of cards, not {quoted(value)}")
-
-    def _entry(self, record: Record, rules: R | None) -> Entry[P]:
-        seen: Pile | None = None
-        if isinstance(record, list):
-            if lists := [line.cards for line in record if line.label == SEEN_LABEL]:
-                seen = sum(lists, ())
-            if not (lines := [line for line in record if line.label != SEEN_LABEL]):
-                raise InputError("the input holds no deal")
-            position = self.from_lines(lines)
+    def _entry(self, record: Record) -> Entry[P]:
+        notes: Notes = []
+        moves = None
+        if isinstance(record, Mapping):
+            lines = fields.json_lines(record, self.shape, self.rule_options, notes)
+            moves = fields.moves_played(record)
+        elif isinstance(record, tuple):
+            lines = fields.list_lines(list(record), self.shape)
         else:
-            fields = self._fields(record)
-            if SEEN_LABEL in fields:
-                seen = card_list(fields.pop(SEEN_LABEL), "`seen`")
-            position = self.from_fields(fields)
-        self.check(position, rules)
+            lines = without_asides(record, self.shape, notes)
+        stated = {key: value for line in lines for key, value in line.stated}
+        lines, seen = _apart_from_seen([line for line in lines if line.label != TEXT])
+        if not any(line.cards or line.body or line.label == NUMBER for line in lines):
+            raise InputError(f"the input holds no deal; {self.shape.example()}")
+        position, is_list = self._position(lines, notes)
         table: Any = position
-        absent = [card for card in seen or () if card not in table.cards()]
-        if absent and not self.discards:
-            raise InputError(f"`seen` lists {absent[0]}, but the deal does not say where that lies")
-        return Entry(position, seen)
+        if self.shape.keeps_cards and (
+            absent := set(seen or ()) - set((seen and table.cards()) or ())
+        ):
+            raise InputError(
+                f"`seen` lists {min(absent)}, but the deal does not say where that lies"
+            )
+        return Entry(position, seen, stated, notes, is_list, moves)
 
-    def _fields(self, record: Mapping[str, Any]) -> Fields:
-        """The members that describe the deal. Others are passed over, unless they are misspelt."""
-        if isinstance(record.get("deal"), Mapping):
-            record = record["deal"]
-        fields: Fields = {}
-        for written, value in record.items():
-            key = str(written).strip().lower().replace(" ", "_").replace("-", "_")
-            if key == "game" and isinstance(value, str) and value.strip().lower() != self.game:
-                raise InputError(f"this is a deal of {quoted(value)}, not of {self.game}")
-            if key in fields:
-                raise InputError(f"the JSON gives {quoted(key)} twice")
-            if key in self.keys or key == SEEN_LABEL:
-                fields[key] = value
-            elif meant := difflib.get_close_matches(key[:40], self.keys, 1, 0.8):
-                raise InputError(f"a deal has no field {quoted(written)}; is it {meant[0]!r}?")
-        return {key: value for key, value in fields.items() if value is not None}
+    def _position(self, lines: list[Line], notes: Notes) -> tuple[P, bool]:
+        shape, first = self.shape, lines[0]
+        if first.label == NUMBER and shape.numbered:
+            if len(lines) > 1:
+                raise first.fault(
+                    "a deal's number cannot go with cards; begin it with # if it is a title"
+                )
+            return shape.numbered(first.place or 0, notes), False
+        lines = shape.dialect(lines, notes)
+        if (deck := boards.as_deck(lines, shape, notes)) is not None:
+            position = shape.deal_out(deck)
+            self.check(position)
+            return position, first.label is None
+        parts = gathered(boards.labelled(lines, shape, notes), shape, notes)
+        position = shape.assemble(parts)
+        if STOCK in shape.parts and STOCK not in parts.others:
+            position = self._with_stock(position, parts, notes, is_text=bool(first.number))
+        try:
+            self.check(position)
+        except InputError as error:
+            raise InputError("; ".join([*misdealt(parts, shape), str(error)])) from None
+        return position, len(parts.cards(STOCK)) == len(shape.deck)
+
+    def _with_stock(self, position: Any, parts: Parts, notes: Notes, is_text: bool) -> Any:
+        """Take a stock that is left out as unseen, if there are cards enough for one."""
+        shape = self.shape
+        count = len(shape.deck) - sum(1 for _ in position.cards())
+        room = shape.parts[STOCK] - len(parts.cards(WASTE))
+        if not (0 < count <= room if shape.keeps_cards else is_text and 0 < count == room):
+            return position
+        parts.others[STOCK] = ((UNKNOWN,) * count,)
+        notes.append(
+            f"no stock is given, so it was taken as {count} unseen card{'s' * (count > 1)}"
+        )
+        return shape.assemble(parts)
 
 
-def _is_deck(value: object) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], str)
+def _apart_from_seen(lines: list[Line]) -> tuple[list[Line], Pile | None]:
+    """The lines of the table, and the cards that are listed as seen, which lie in those."""
+    if not (lists := [line.cards for line in lines if line.label == SEEN]):
+        return lines, None
+    return [line for line in lines if line.label != SEEN], sum(lists, ())
 
 
-def as_list(value: object, name: str) -> list[Any]:
-    if not isinstance(value, list | tuple):
-        raise InputError(f"{name} must be a list, not {quoted(value)}")
-    return list(value)
-
-
-def count(value: object, name: str, low: int, high: int) -> int:
-    """A whole number, which a spreadsheet or a script may have written as 2.0 or "2"."""
-    if isinstance(value, float | str) and (found := _WHOLE.fullmatch(str(value).strip())):
-        value = int(found[1])
-    return check_range(name, value, low, high)
-
-
-def card_list(value: object, name: str, read: Callable[[Any], Card] = parse_card) -> Pile:
-    """The cards of a JSON list, or of one string. Blank entries stand for empty piles."""
-    items = value.replace(",", " ").split() if isinstance(value, str) else as_list(value, name)
-    try:
-        for item in items:
-            if isinstance(item, list | tuple | dict):
-                raise InputError(f"{quoted(item)} is not a card")
-        return tuple(read(item) for item in items if item not in ("", None))
-    except InputError as error:
-        raise InputError(f"in {name}, {error}") from None
+def statements(lines: Sequence[Line], overridden: Collection[str] = ()) -> dict[str, Any]:
+    """What lines state. Two that disagree are refused, unless a flag settles the matter."""
+    stated: dict[str, Any] = {}
+    for line in lines:
+        for key, value in line.stated:
+            if stated.setdefault(key, value) != value and key not in overridden:
+                what = "the game" if key == GAME else f"the rule {key}"
+                raise line.fault(f"{what} was given already, as {quoted(stated[key])}")
+    return stated
 
 
 def choose(name: str, choices: Collection[str], kind: str) -> str:
@@ -167,5 +227,12 @@ def with_seen(written: str, format: str, seen: Sequence[Card] | None) -> str:
     if seen is None or format not in ("json", "text"):
         return written
     if format == "json":
-        return json.dumps(json.loads(written) | {SEEN_LABEL: list(seen)})
-    return f"{written}\n{SEEN_LABEL}: {' '.join(seen) or '-'}"
+        return json.dumps(json.loads(written) | {SEEN: list(seen)})
+    return f"{written}\n{SEEN}: {' '.join(seen) or '-'}"
+
+
+def pile_lines(tableau: Sequence[Pile], face_down: Sequence[int]) -> list[str]:
+    """A tableau in our text format, where `|` follows the face-down cards."""
+    piles = itertools.zip_longest(tableau, face_down, fillvalue=0)
+    marked: Any = ((*pile[:down], "|", *pile[down:]) if down else pile for pile, down in piles)  # type: ignore[index, misc]
+    return [f"{number}: {' '.join(cards) or '-'}" for number, cards in enumerate(marked, 1)]

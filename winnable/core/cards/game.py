@@ -1,22 +1,27 @@
 """What the card games' adapters share. A position is a named tuple of piles."""
 
 import dataclasses
+import warnings
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import groupby
+from types import MappingProxyType
 from typing import Any, Protocol, TypeVar
 
 from winnable.core.advice import Advice
 from winnable.core.cards import sampling, unseen
-from winnable.core.cards.documents import DealReader
-from winnable.core.cards.moves import MoveFormat, check_count
+from winnable.core.cards.documents import DealReader, DealSource, Entry
+from winnable.core.cards.move_lists import check_count
+from winnable.core.cards.moves import MoveFormat
 from winnable.core.cards.scene import Layout, card_scene
-from winnable.core.files import contents
+from winnable.core.cards.stated import GAME
+from winnable.core.files import as_typed, opened
 from winnable.core.game import D, Deal, R, View
 from winnable.core.scene import Scene
 from winnable.core.solitaire.game import Solitaire
+from winnable.core.text import quoted, warn
 from winnable.rules.cards import DECK, UNKNOWN, Card, Pile
-from winnable.rules.errors import IllegalMoveError, InputError
+from winnable.rules.errors import IllegalMoveError, InputError, for_reader
 from winnable.rules.solitaire import STOCK, WASTE, CardMove, line_length
 
 Seen = frozenset[Card]  # the cards of the stock and waste that have been shown
@@ -38,8 +43,11 @@ P = TypeVar("P", bound=Piles)
 
 
 class CardGame(Solitaire[R, P, Any]):
+    # The rule options that most programs play by, where those are not the default.
+    usual_rules: Mapping[str, str] = MappingProxyType({})
+
     @abstractmethod
-    def reader(self, rules: R) -> DealReader[P, R]: ...
+    def reader(self, rules: R) -> DealReader[P]: ...
 
     @abstractmethod
     def notation(self, rules: R) -> MoveFormat[P, R]: ...
@@ -90,7 +98,7 @@ class CardGame(Solitaire[R, P, Any]):
         return position
 
     def check_position(self, position: P, rules: R) -> None:
-        self.reader(rules).check(position, rules)
+        self.reader(rules).check(position)
 
     # What has been seen
 
@@ -145,18 +153,103 @@ class CardGame(Solitaire[R, P, Any]):
 
     # Reading
 
+    def set_up(self, **options: Any) -> Deal[R, P, Any]:
+        """A game that only the usual rules allow is refused with a pointer to them."""
+        if options.get("deal") == options.get("moves") == "-":
+            raise InputError("only one of --deal and --moves can come from standard input")
+        options |= {name: opened(options[name]) for name in ("deal", "moves") if name in options}
+        try:
+            with warnings.catch_warnings(record=True) as notes:
+                deal = self._set_up(options)
+        except InputError as error:
+            raise self._pointing(error, options) from None
+        for note in notes:
+            warnings.warn(note.message, stacklevel=2)
+        return deal
+
+    def _set_up(self, options: Mapping[str, Any]) -> Deal[R, P, Any]:
+        source = options.get("deal")
+        if isinstance(source, DealSource) and "moves" in options:
+            options = {**options, "deal": dataclasses.replace(source, plays_moves=False)}
+        return super().set_up(**options)
+
+    def _pointing(self, error: InputError, options: Mapping[str, Any]) -> InputError:
+        if not self.usual_rules or options.keys() & {"passes", *self.usual_rules}:
+            return error
+        number = error.number if isinstance(error, IllegalMoveError) else None
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self._set_up({**options, **self.usual_rules})
+        except IllegalMoveError as later:
+            if number is not None and (later.number or 0) <= number:
+                return error
+        except InputError:
+            return error
+        flags = " ".join(f"--{name} {value}" for name, value in self.usual_rules.items())
+        advice = f"; most programs play {flags}, which allows that"
+        if isinstance(error, IllegalMoveError):
+            return IllegalMoveError(error.reason + for_reader(advice), number)
+        return InputError(error.args[0] + advice)
+
     def read_deal(self, source: Any, options: Mapping[str, Any]) -> Deal[R, P, Any]:
         rules = self.rules(**options)
         if hasattr(source, "cards"):
             source = self.position_json(source, rules)
-        position, listed = self.reader(rules).read_entry(contents(source), rules)
+        deals = source if isinstance(source, DealSource) else DealSource(opened(source))
+        with as_typed(deals.source), deals.naming_other_games():
+            entry = self.reader(rules).read_entry(deals.source)
+        for note in entry.notes:
+            warn(note)
+        if entry.is_list and (other := deals.other_games()):
+            warn(f"this was read as {self.title}, but {other}")
+        position, listed = entry.position, entry.seen
         if listed is None and UNKNOWN in position.cards():  # a player's own record
             listed = position.waste + position.stock
         seen = None if listed is None else self.seen_at(position, rules).union(listed) - {UNKNOWN}
-        return Deal(self, rules, position, position, seen_before=seen)
+        deal = Deal(self, rules, position, position, seen_before=seen)
+        if entry.moves is None or not deals.plays_moves:
+            return deal
+        warn("the moves that were saved with the deal have been played; --moves would replace them")
+        return self.read_moves(deal, entry.moves)
 
     def read_deals(self, text: str, rules: R) -> Sequence[P]:
-        return list(map(self.known, self.reader(rules).read_deals(text, rules)))
+        return list(self.stream_deals(DealSource(text), rules))
+
+    def stream_deals(self, source: Any, rules: R) -> Iterator[P]:
+        deals = source if isinstance(source, DealSource) else DealSource(opened(source))
+        agreed = deals.stated
+        with as_typed(deals.source), deals.naming_other_games():
+            for number, entry in enumerate(self.reader(rules).entries(deals.source), 1):
+                try:
+                    if entry.stated and entry.stated != agreed:
+                        self._check_agrees(entry, deals, rules)
+                        agreed = entry.stated
+                    yield self.known(entry.position)
+                except InputError as error:
+                    raise InputError(f"deal {number}: {error.args[0]}") from None
+
+    def _check_agrees(self, entry: Entry[P], deals: DealSource, rules: R) -> None:
+        """Refuse a later deal of a file that states another game or rules than are being played."""
+        game = entry.stated.get(GAME, self.name)
+        if game != deals.stated.get(GAME) and game.strip().lower() not in (
+            self.name,
+            *self.aliases,
+        ):
+            raise InputError(f"this is a deal of {quoted(game)}, not of {self.name}")
+        stated = {key: value for key, value in entry.stated.items() if key != GAME}
+        if stated.items() <= deals.stated.items():
+            return
+        first = {key: value for key, value in deals.stated.items() if key != GAME}
+        ours, theirs = (
+            self.overridden(self.rule_keywords(s), deals.given) for s in (first, stated)
+        )
+        playing = self.rules_json(rules)
+        for key, value in theirs.items():
+            if value not in (ours.get(key), playing.get(key)):
+                raise InputError(
+                    f"it states {key} {quoted(value)}, unlike the first deal; a study has one set "
+                    "of rules, so name them with flags"
+                )
 
     def read_moves(self, deal: D, source: Any) -> D:
         """Unknown cards that the moves name are written into the deal, from its start."""

@@ -6,33 +6,50 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from winnable.core.cards.documents import as_list, card_list, choose
-from winnable.core.cards.lines import CARD, RANK_MARK, bare_rank, without_comment
+from winnable.core.cards.asides import METADATA
+from winnable.core.cards.documents import choose
+from winnable.core.cards.fields import as_list, card_list, count, key_of
+from winnable.core.cards.move_lists import MAX_MOVES, check_count, listed_moves, words_of
+from winnable.core.cards.names import CARD, RANK_MARK, bare_rank, spell_cards
 from winnable.core.text import json_values, quoted, tidy, warn
 from winnable.rules.cards import Card, Pile, parse_card
 from winnable.rules.errors import IllegalMoveError, InputError
-from winnable.rules.solitaire import DRAW, REDEAL, STOCK, WASTE, CountedMove, Move, positions
+from winnable.rules.solitaire import (
+    DRAW,
+    REDEAL,
+    STOCK,
+    WASTE,
+    CardMove,
+    CountedMove,
+    Move,
+    positions,
+)
 
 P = TypeVar("P")
 R = TypeVar("R")
 
-MAX_MOVES = 10_000
-MAX_PROSE = 200  # lines before or after the moves
-
-MoveSource: TypeAlias = str | Mapping[str, Any] | Sequence[Move | Mapping[str, Any]]
+MoveSource: TypeAlias = str | Mapping[str, Any] | Sequence[CardMove | Mapping[str, Any]]
 # A written move becomes physical moves only once the position that it is played in is known.
-Step: TypeAlias = Callable[[P], Iterable[Move]]
+Step: TypeAlias = Callable[[P], Iterable[CardMove]]
 Told: TypeAlias = tuple[Step[P], Pile]  # a step, and the cards that it is said to turn up
 
-_SHOWS = re.compile(r"[ ,]+(?:turning up|turns up|showing|revealing) +(.+)$", re.I)
-_NUMBER = re.compile(r"\d{1,6}(?:[.):]\s*|\s+(?=draw|turn|redeal|" + CARD + " from))", re.I)
-_DRAW = re.compile(r"draw(?: *[x\u00d7] *(\d{1,4})| +(\d{1,4}) +times)?(?: *\(.*\))?", re.I)
-_REDEAL = re.compile(r"(?:redeal|turn the waste over)(?:[ ,]+.*pass.*)?", re.I)
-_WORD_BREAKS = str.maketrans({",": " ", "@": " @ ", "♣": "C", "♦": "D", "♥": "H", "♠": "S"})
-_HEADING = re.compile(r"\A[A-Z].*\nRules:(?:.*\n)+?(?= *1\. )")
-_SHORT_LINE = 6  # words
-_SLIP = re.compile(rf"^{CARD} [a-z]{{3}}|\b(?:on|onto|to) (?:{CARD}|pile \d)$", re.I)
-_FILLER = r"(?:move|play|put|from|to|onto|on|into|in|the|its|an?(?= +[a-z]{3})|->|=>|[→>-])"
+_LONGEST = 200  # characters of one move
+_KEYS = ("from", "to", "card", "count", "with", "shows")
+_SHOWS = re.compile(
+    r"[ ,(]+(?:turning up|turns up|showing|shows|revealing|reveals):? +(.+?)\)?$", re.I
+)
+_DRAW = re.compile(
+    r"(?:draw|deal|flip|turn)(?: (?:a card|a row|cards|(?:from )?(?:the )?stock))?"
+    r"(?: *[x\u00d7] *(\d{1,4})| +(\d{1,4})(?: +times|x)| (twice))?(?: *\(.*\))?",
+    re.I,
+)
+_REDEAL = re.compile(
+    r"(?:re-?deal|recycle|turn (?:the )?(?:waste|stock) over)(?:[ ,]+.*pass.*)?", re.I
+)
+_COUNT = re.compile(r"\(?\b(\d{1,3}) cards?\b\)?", re.I)
+_PAIR = re.compile(rf"^((?:remove |pair )?{CARD}) *(?:and|with|\+|&) *({CARD})", re.I)
+_ARROW = re.compile(r" *(?:-+>|=>|[→>]|(?<=\w)-(?=\w)| - ) *")
+_FILLER = r"move|play|put|remove|pair|from|to|onto|on|into|in|the|its|a card|an?(?= +[a-z]{3})"
 
 
 class Phrase(NamedTuple):
@@ -42,6 +59,8 @@ class Phrase(NamedTuple):
     source: str | None
     target: str | None
     onto: Card | None = None
+    cards: int | None = None  # how many move
+    partner: Card | None = None  # the other card of a pair
 
 
 @dataclass(frozen=True)
@@ -50,24 +69,25 @@ class Notation(Generic[P]):
 
     word: str
     step: Callable[[str], Step[P]]
-    write: Callable[[Sequence[P], Sequence[Move]], str]
+    write: Callable[[Sequence[P], Sequence[CardMove]], str]
 
 
 @dataclass(frozen=True)
 class MoveFormat(Generic[P, R]):
     """Reads and writes one game's moves."""
 
-    play: Callable[[P, Move, R], P]
+    play: Callable[[P, Any, R], P]
     piles: Mapping[str, str]  # a pattern for each way to write a pile, and the pile's name
-    complete: Callable[[Phrase, P], Move]
-    describe: Callable[[Move, P], str]  # a card move in words
-    waste: Callable[[P], Sequence[Card]]
+    complete: Callable[[Phrase, P], Iterable[CardMove]]
+    describe: Callable[[CardMove, P, P], str]  # a card move in words, from before and after it
+    drawn: Callable[[P], Card | None]  # the card that a draw has just turned up, if it names one
+    draw: Move = DRAW  # what the word stands for
     bare_ranks: bool = False
     notations: Mapping[str, Notation[P]] = field(default_factory=dict)
 
-    def read_moves(self, source: MoveSource, start: P, rules: R) -> list[Move]:
+    def read_moves(self, source: MoveSource, start: P, rules: R) -> list[CardMove]:
         """The moves that `source` holds, in any notation, each checked against the rules."""
-        moves: list[Move] = []
+        moves: list[CardMove] = []
         position = start
         for step, _ in self.steps(source):
             try:
@@ -79,25 +99,29 @@ class MoveFormat(Generic[P, R]):
             check_count(len(moves))
         return moves
 
-    def move_texts(self, start: P, moves: Sequence[Move], rules: R) -> list[str]:
+    def move_texts(self, start: P, moves: Sequence[CardMove], rules: R) -> list[str]:
         """Each move in words."""
         line = list(positions(self.play, start, moves, rules))
         texts = []
         for move, before, after in zip(moves, line, line[1:], strict=False):
-            if move.source == STOCK:
-                texts.append(f"draw, turning up {self.waste(after)[-1]}")
+            if move[:2] == self.draw[:2]:
+                card = self.drawn(after)
+                plain = "draw" if move.target == WASTE else "deal a row"
+                texts.append(f"draw, turning up {card}" if card else plain)
             elif move.target == STOCK:
                 texts.append("turn the waste over")
             else:
-                texts.append(self.describe(move, before))
+                texts.append(self.describe(move, before, after))
         return texts
 
-    def move_lines(self, start: P, moves: Sequence[Move], rules: R) -> list[str]:
+    def move_lines(self, start: P, moves: Sequence[CardMove], rules: R) -> list[str]:
         """The numbered lines that `solve` prints."""
         texts = self.move_texts(start, moves, rules)
         return [f"{number:3}. {text}" for number, text in enumerate(texts, 1)]
 
-    def write_moves(self, start: P, moves: Sequence[Move], rules: R, notation: str = "text") -> str:
+    def write_moves(
+        self, start: P, moves: Sequence[CardMove], rules: R, notation: str = "text"
+    ) -> str:
         choose(notation, ("text", "json", *self.notations), "notation")
         if notation == "text":
             return "".join(line + "\n" for line in self.move_lines(start, moves, rules))
@@ -111,7 +135,7 @@ class MoveFormat(Generic[P, R]):
         if isinstance(source, str):
             text = tidy(source)
             if (values := json_values(text)) is None:
-                return self._text_steps(text)
+                return listed_moves(text, self._line, [n.word for n in self.notations.values()])
             one_document = len(values) == 1 and not _is_move(values[0])
             source = values[0] if one_document else values
         if isinstance(source, Mapping):
@@ -119,6 +143,8 @@ class MoveFormat(Generic[P, R]):
             if "moves" not in members:
                 raise InputError('the JSON has no "moves"')
             source = members["moves"]
+            if isinstance(source, str) and "{" not in source:
+                return self.steps(source)
         items = as_list(source, "the moves")
         check_count(len(items))
         steps = []
@@ -138,17 +164,19 @@ class MoveFormat(Generic[P, R]):
             raise InputError(f'a move is an object with "from" and "to", not {quoted(item)}')
         if not _is_move(item):
             raise InputError('it needs both "from" and "to"')
-        members = {str(key).strip().lower(): value for key, value in item.items()}
+        members = {key_of(key): value for key, value in item.items()}
+        if unknown := members.keys() - {*_KEYS, *METADATA}:
+            warn(f"a move's field {quoted(min(unknown))} was passed over")
         source, target = (self._pile(members.get(key)) for key in ("from", "to"))
-        if isinstance(name := members.get("card"), list | dict):
-            raise InputError(f"{quoted(name)} is not a card")
-        phrase = Phrase(parse_card(name) if name else None, source, target)
-        return self._phrase_step(phrase), card_list(members.get("shows") or (), "shows", self._card)
+        card, partner = (self._card(members.get(key), key) for key in ("card", "with"))
+        cards = None if members.get("count") is None else count(members["count"], "count", 1, 999)
+        shows = card_list(members.get("shows") or (), "shows", self.bare_ranks)
+        return self._phrase_step(Phrase(card, source, target, None, cards, partner)), shows
 
-    def _card(self, name: object) -> Card:
-        if self.bare_ranks and re.fullmatch(RANK_MARK, str(name), re.I):
-            return bare_rank(str(name))
-        return parse_card(name)
+    def _card(self, name: object, key: str) -> Card | None:
+        if len(cards := card_list(name or (), key, self.bare_ranks)) > 1:
+            raise InputError(f"{key} is one card, not {len(cards)}")
+        return cards[0] if cards else None
 
     def _pile(self, name: object) -> str:
         for pattern, pile in self.piles.items():
@@ -157,118 +185,80 @@ class MoveFormat(Generic[P, R]):
         raise InputError(f"{quoted(name)} is not a pile")
 
     def _phrase_step(self, phrase: Phrase) -> Step[P]:
-        if phrase.source and phrase.target and STOCK in (phrase.source, phrase.target):
-            move = Move(phrase.source, phrase.target)
-            return lambda _: [move]
-        return lambda position: [self.complete(phrase, position)]
+        if (piles := phrase[1:3]) in (self.draw[:2], DRAW[:2], REDEAL[:2]):
+            return lambda _: [Move(str(piles[0]), str(piles[1]))]
+        return lambda position: self.complete(phrase, position)
 
-    def _text_steps(self, text: str) -> list[Told[P]]:
-        """The moves among lines that may begin and end with other matter.
-
-        No line is dropped in silence, bar the heading that `solve` prints: it might be a move.
-        """
-        text = _HEADING.sub(lambda found: "\n" * found.group().count("\n"), text)
-        steps: list[Told[P]] = []
-        unread: list[tuple[int, str]] = []  # since the last move
-        for number, written in enumerate(text.split("\n"), 1):
-            line = " ".join(re.sub(r"[\"';]", " ", without_comment(written)).split()).strip(", ")
-            if not line:
-                continue
-            numbered = _NUMBER.match(line)
-            body = line[numbered.end() :].strip(", ") if numbered else line
-            if found := self._foreign(body) or self._own(body):
-                if steps and unread:
-                    raise _unreadable(*unread[0])
-                _remark_on(unread)
-                steps += found
-                unread = []
-                check_count(len(steps))
-            elif self._resembles_move(body, bool(numbered), bool(steps)):
-                raise _unreadable(number, written)
-            else:
-                unread.append((number, written))
-                if len(unread) > MAX_PROSE:
-                    raise _unreadable(*unread[0])
-        if unread and not steps:
-            raise _unreadable(*unread[0])
-        _remark_on(unread)
-        if not steps:
-            warn("the list of moves is empty")
-        return steps
-
-    def _own(self, body: str) -> list[Told[P]]:
+    def _line(self, body: str) -> list[Told[P]]:
+        """The moves of a line, if all of it is moves."""
+        words = words_of(body)
+        for notation in self.notations.values():
+            if all(re.fullmatch(notation.word, word) for word in words):
+                return [(notation.step(word), ()) for word in words]
         if told := self._told(body):
             return [told]
-        parts = [self._told(part.strip()) for part in re.split(",(?! *turning)", body)[:MAX_MOVES]]
-        return [told for told in parts if told] if all(parts) else []
+        # A comma parts two moves, unless it comes before `on 7H` or among the cards turned up.
+        parts: list[str] = []
+        for part in re.split(
+            r",(?! *(?:turn(?:ing|s) up|show|reveal|on ))| then |(?<=draw) (?=draw)", body
+        )[:MAX_MOVES]:
+            if parts and _SHOWS.search(parts[-1]) and re.fullmatch(f" *{CARD} *", part, re.I):
+                parts[-1] += " " + part
+            elif part.strip():
+                parts.append(part)
+        moves = [self._told(part.strip()) for part in parts]
+        return [told for told in moves if told] if all(moves) else []
 
     def _told(self, body: str) -> Told[P] | None:
-        names: Pile = ()
-        if len(body) <= 200 and (shows := _SHOWS.search(body.rstrip("."))):
+        if len(body) > _LONGEST:
+            return None
+        body, names = spell_cards(body.rstrip(".")), Pile()
+        if shows := _SHOWS.search(body):
             try:
-                body, names = body[: shows.start()], card_list(shows[1], "", self._card)
+                body, names = body[: shows.start()], card_list(shows[1], "", self.bare_ranks)
             except InputError:
                 return None
         return (step, names) if (step := self._worded(body)) else None
 
-    def _foreign(self, body: str) -> list[Told[P]]:
-        words = _words(body)
-        for notation in self.notations.values():
-            wrong = [word for word in words if not re.fullmatch(notation.word, word)]
-            if not wrong:
-                return [(notation.step(word), ()) for word in words]
-        return []
-
-    def _resembles_move(self, body: str, numbered: bool, begun: bool) -> bool:
-        """Whether an unreadable line was probably meant as a move, and must not be passed over."""
-        words = _words(body)
-        cards = [word for word in words if re.fullmatch(f"[<(-]?{CARD}[>)]?|[?#|-]+", word)]
-        if len(cards) == len(words):
-            return begun  # before the moves, it is a row of the board
-        for notation in self.notations.values():
-            matches = [word for word in words if re.fullmatch(notation.word, word)]
-            if 2 * len(set(matches) - set(cards)) > len(set(words)):
-                return True
-            if begun and matches and len(words) <= _SHORT_LINE:
-                return True
-        if len(words) <= _SHORT_LINE and _SLIP.search(body):
-            return True
-        worded = re.match(rf"(move )?{CARD} (from|to|on|onto|->)|draw\b.{{,6}}$", body, re.I)
-        return bool(worded) or (numbered and begun) or (begun and len(words) < 3)
-
     def _worded(self, body: str) -> Step[P] | None:
-        if len(body) > 200:
-            return None
-        body = body.rstrip(".")
         if drawn := _DRAW.fullmatch(body):
-            count = int(drawn[1] or drawn[2] or 1)
-            return lambda _: [DRAW] * count
+            times = 2 if drawn[3] else int(drawn[1] or drawn[2] or 1)
+            return lambda _: [self.draw] * times
         if _REDEAL.fullmatch(body):
             return lambda _: [REDEAL]
+        counted, paired = _COUNT.search(body), _PAIR.match(body)
+        body = _ARROW.sub(" to ", _PAIR.sub(r"\1", _COUNT.sub(" ", body, 1)))
+        if (phrase := self._phrase(body, bool(paired))) is None or (
+            counted and not int(counted[1])
+        ):
+            return None
+        cards, partner = counted and int(counted[1]), paired and parse_card(paired[2])
+        return self._phrase_step(phrase._replace(cards=cards, partner=partner))
+
+    def _phrase(self, body: str, paired: bool) -> Phrase | None:
         terms = list(self._terms(body))
         kinds = "".join(kind for kind, _ in terms)
         names: list[Any] = [name for _, name in terms]
-        phrase = {
-            "cppc": lambda: Phrase(*names),
-            "cpp": lambda: Phrase(*names),
-            "cpc": lambda: Phrase(names[0], names[1], None, names[2]),
-            "cp": lambda: Phrase(names[0], None, names[1]),
-            "cc": lambda: Phrase(names[0], None, None, names[1]),
-            "pp": lambda: Phrase(None, *names),
-            "ppc": lambda: Phrase(names[2], names[0], names[1]),
-        }.get(kinds)
+        goes = re.search(r"\b(?:on|onto|to)\b", body, re.I)
         if kinds == "cpc" and not re.search(r"\bfrom\b", body, re.I):
-            return self._phrase_step(Phrase(names[0], None, names[1], names[2]))
-        if kinds == "cc" and not re.search(r"\b(on|onto|to)\b|>|→", body, re.I):
-            return None
-        if kinds == "pp" and names[0] != WASTE and not re.search(r"\bto\b|[>→,]", body, re.I):
+            return Phrase(names[0], None, names[1], names[2])
+        if kinds == "pp" and not (goes or names[0] == WASTE or "," in body):
             return None  # perhaps the headings of a board
-        return self._phrase_step(phrase()) if phrase else None
+        if (kinds == "cc" and not goes) or (kinds == "c" and not (paired or body[2:].strip())):
+            return None
+        if kinds == "cp" and not goes and re.search(r"\bfrom\b", body, re.I):
+            return Phrase(names[0], names[1], None)
+        places = {"cppc": (0, 1, 2, 3), "cpp": (0, 1, 2), "cpc": (0, 1, 3), "cp": (0, 2)}
+        places |= {"cc": (0, 3), "pp": (1, 2), "ppc": (1, 2, 0), "pc": (1, 3), "c": (0,)}
+        if kinds not in places or (kinds == "pc" and not goes):
+            return None
+        named = dict(zip(places[kinds], names, strict=True))
+        return Phrase(named.get(0), named.get(1), named.get(2), named.get(3))
 
     def _terms(self, body: str) -> Iterator[tuple[str, str]]:
         """The cards (`c`) and piles (`p`) that a line names, in order, up to any other word."""
-        rest = re.sub(r"\s*(->|=>|→)\s*", r" \1 ", re.sub(r"[(),]", " ", body)).strip()
-        rank = f"|{RANK_MARK}" if self.bare_ranks else ""
+        rest = " ".join(re.sub(r"[(),]", " ", body).split())
+        rank = f"|{RANK_MARK}|ace|jack|queen|king" if self.bare_ranks else ""
         patterns = [*self.piles, _FILLER, CARD + rank]
         while rest:
             matches = (re.match(f"(?:{pattern})(?: +|$)", rest, re.I) for pattern in patterns)
@@ -280,30 +270,9 @@ class MoveFormat(Generic[P, R]):
                 yield "c", parse_card(word)
             elif any(re.fullmatch(pattern, word, re.I) for pattern in self.piles):
                 yield "p", self._pile(word)
-            elif rank and re.fullmatch(RANK_MARK, word, re.I):
-                yield "c", bare_rank(word)
+            elif rank and (alone := bare_rank(word)) and (word != "a" or not rest[:3].isalpha()):
+                yield "c", alone
 
 
 def _is_move(value: object) -> bool:
-    return isinstance(value, Mapping) and {"from", "to"} <= {str(k).strip().lower() for k in value}
-
-
-def check_count(count: int) -> None:
-    if count > MAX_MOVES:
-        raise InputError(f"there are more moves than the limit of {MAX_MOVES:,}")
-
-
-def _remark_on(unread: list[tuple[int, str]]) -> None:
-    if unread:
-        (first, text), (last, _) = unread[0], unread[-1]
-        where = f"line {first} was" if first == last else f"lines {first} to {last} were"
-        warn(f"{where} passed over, as holding no move: {quoted(text)}")
-
-
-def _unreadable(number: int, line: str) -> InputError:
-    return InputError(f"line {number}: cannot read {quoted(line)} as a move")
-
-
-def _words(body: str) -> list[str]:
-    """A line's words. Each `@`, MinimalKlondike's draw, is a word of its own."""
-    return body.translate(_WORD_BREAKS).upper().split()
+    return isinstance(value, Mapping) and {"from", "to"} <= set(map(key_of, value))

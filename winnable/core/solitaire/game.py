@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from winnable.core.advice import plain
-from winnable.core.files import contents
+from winnable.core.files import read_given
 from winnable.core.game import D, Deal, Game, M, P, R
 from winnable.core.options import DEAL, MOVES, NUMBERING, SEED, Option, truth
 from winnable.core.players import PROVED, PlayDeal, Played, Player
@@ -109,7 +109,7 @@ class Solitaire(Game[R, P, M]):
             self.check_position(deal.position, rules)
         else:
             deal = self.read_deal(source, options)
-        return deal if moves is None else self.read_moves(deal, contents(moves))
+        return deal if moves is None else read_given(moves, lambda it: self.read_moves(deal, it))
 
     def check_position(self, position: P, rules: R) -> None:
         """Refuse a position that cannot arise under these rules."""

@@ -1,6 +1,7 @@
 """Hopscotch's adapter."""
 
 import dataclasses
+import functools
 from collections.abc import Sequence
 from types import MappingProxyType
 from typing import Any
@@ -78,8 +79,9 @@ class Hopscotch(CardGame[Rules, Position]):
     def targets(self, rules: Rules) -> Sequence[str]:
         return (*FOUNDATIONS, *RESERVES[: rules.reserves])
 
-    def reader(self, rules: Rules) -> DealReader[Position, Rules]:
-        return formats.READER
+    def reader(self, rules: Rules) -> DealReader[Position]:
+        check = functools.partial(hopscotch.check_position, rules=rules)
+        return DealReader(formats.SHAPE, self.rule_options, check)
 
     def notation(self, rules: Rules) -> MoveFormat[Position, Rules]:
         return formats.MOVES

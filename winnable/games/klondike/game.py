@@ -15,7 +15,7 @@ from winnable.core.players import Player
 from winnable.core.solitaire.game import BEST_SCORE, SHORTEST
 from winnable.games.klondike import features, formats, hints, rule_sets
 from winnable.games.klondike.drawing import draw_table, lay_out
-from winnable.games.klondike.json_deals import is_fresh
+from winnable.games.klondike.moves import MOVES
 from winnable.games.klondike.players import players_of
 from winnable.rules import klondike, klondike_seen
 from winnable.rules.cards import Pile
@@ -33,6 +33,7 @@ class Klondike(CardGame[Rules, Position]):
     rule_options = rule_sets.OPTIONS
     solve_options = (SHORTEST, BEST_SCORE)
     hint_options = hints.OPTIONS
+    usual_rules = MappingProxyType({"rules": "standard"})
     comparison = MappingProxyType({"rules": ("classic", "standard"), "draw": (1, 3)})
 
     @property
@@ -86,11 +87,11 @@ class Klondike(CardGame[Rules, Position]):
     def targets(self, rules: Rules) -> Sequence[str]:
         return (FOUNDATION, *PILES)
 
-    def reader(self, rules: Rules) -> DealReader[Position, Rules]:
-        return formats.READER
+    def reader(self, rules: Rules) -> DealReader[Position]:
+        return formats.reader_for(rules)
 
     def notation(self, rules: Rules) -> MoveFormat[Position, Rules]:
-        return formats.MOVES
+        return MOVES
 
     def write_deal(self, deal: Deal[Rules, Position, Move], format: str) -> str:
         seen = self.seen_list(deal.position, deal.seen, deal.rules)
@@ -100,7 +101,7 @@ class Klondike(CardGame[Rules, Position]):
         return formats.to_json(position)
 
     def is_untouched(self, position: Position, rules: Rules) -> bool:
-        return is_fresh(position)
+        return formats.is_fresh(position)
 
     def seen_at(self, position: Position, rules: Rules) -> Seen:
         return klondike_seen.seen_at(position, rules)

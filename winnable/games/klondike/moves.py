@@ -7,14 +7,14 @@ from winnable.core.cards.moves import MoveFormat, Notation, Phrase, Step
 from winnable.rules.cards import KING, RANK, SUIT, SUITS, Card, Pile, card_of
 from winnable.rules.errors import IllegalMoveError
 from winnable.rules.klondike import FOUNDATION, PILES, Position, Rules, fits, play
-from winnable.rules.solitaire import DRAW, REDEAL, STOCK, WASTE, Move
+from winnable.rules.solitaire import DRAW, REDEAL, STOCK, WASTE, CardMove, Move
 
 _SPACE = "a space"
 _PILE_WORDS = {
-    r"(?:pile|column|t) ?([1-7])": r"t\1",
-    r"waste": WASTE,
-    r"stock": STOCK,
-    r"foundations?|home|up": FOUNDATION,
+    r"(?:(?:pile|column|col|tableau|stack|t) ?#?)?([1-7])": r"t\1",
+    r"waste(?: pile)?|discard|w": WASTE,
+    r"stock|talon": STOCK,
+    r"foundations?|home|up|f": FOUNDATION,
     r"(?:a |an )?(?:space|empty pile)": _SPACE,
 }
 # Each program's letters for the waste, the seven piles, and the foundations in SUITS order.
@@ -54,8 +54,10 @@ def _moving_card(position: Position, source: str, target: str) -> Card:
     return cards[-1]
 
 
-def _complete(phrase: Phrase, position: Position) -> Move:
-    card, source, target, onto = phrase
+def _complete(phrase: Phrase, position: Position) -> list[Move]:
+    card, source, target, onto, count, partner = phrase
+    if partner:
+        raise IllegalMoveError("cards do not go in pairs in Klondike")
     if onto and target != FOUNDATION:
         under = _where(position, onto)
         if under != FOUNDATION and _face_up(position, under)[-1] != onto:
@@ -68,10 +70,17 @@ def _complete(phrase: Phrase, position: Position) -> Move:
             raise IllegalMoveError("no pile is empty")
         target = PILES[position.tableau.index(())]
     source = source or _where(position, card or "")
-    return Move(source, target, card or _moving_card(position, source, target))
+    if count is not None and source in PILES:
+        if not (run := _face_up(position, source)[-count:])[count - 1 :] or card not in (
+            None,
+            run[0],
+        ):
+            raise IllegalMoveError(f"that is not a run of {count} cards in {source}")
+        card = run[0]
+    return [Move(source, target, card or _moving_card(position, source, target))]
 
 
-def _describe(move: Move, position: Position) -> str:
+def _describe(move: CardMove, position: Position, _after: Position) -> str:
     def words(name: str) -> str:
         return f"pile {name[1]}" if name in PILES else f"the {name}"
 
@@ -99,7 +108,7 @@ def _lettered(position: Position, word: str, letters: str, count: int | None = N
     return Move(source, FOUNDATION if target in SUITS else target, card)
 
 
-def _letters(move: Move, letters: str) -> str:
+def _letters(move: CardMove, letters: str) -> str:
     suit = (move.card or "")[1:]
     places = (suit if name == FOUNDATION else name for name in (move.source, move.target))
     return "".join(letters[_PLACES.index(place)] for place in places)
@@ -115,7 +124,7 @@ def _solver_step(word: str) -> Step[Position]:
     return lambda position: [_lettered(position, word, _SOLVER_LETTERS, int(word[3:] or 1))]
 
 
-def _solver_words(line: Sequence[Position], moves: Sequence[Move]) -> Iterator[str]:
+def _solver_words(line: Sequence[Position], moves: Sequence[CardMove]) -> Iterator[str]:
     for move, before, after in zip(moves, line, line[1:], strict=False):
         if STOCK in (move.source, move.target):
             yield "DR" if move.source == STOCK else "NEW"
@@ -127,7 +136,7 @@ def _solver_words(line: Sequence[Position], moves: Sequence[Move]) -> Iterator[s
             yield f"F{move.source[1]}"
 
 
-def _write_solver(line: Sequence[Position], moves: Sequence[Move]) -> str:
+def _write_solver(line: Sequence[Position], moves: Sequence[CardMove]) -> str:
     groups = ((word, list(same)) for word, same in groupby(_solver_words(line, moves)))
     return " ".join(f"DR{len(same)}" if word == "DR" else " ".join(same) for word, same in groups)
 
@@ -138,7 +147,7 @@ def _minimal_step(word: str) -> Step[Position]:
     return lambda position: [_lettered(position, word, _MINIMAL_LETTERS)]
 
 
-def _write_minimal(_line: Sequence[Position], moves: Sequence[Move]) -> str:
+def _write_minimal(_line: Sequence[Position], moves: Sequence[CardMove]) -> str:
     """A redeal is implied by the draw after it, so one that ends the line is left out."""
     kept = (move for move in moves if move.target != STOCK)
     words = ("@" if m.source == STOCK else _letters(m, _MINIMAL_LETTERS) + " " for m in kept)
@@ -150,7 +159,7 @@ MOVES = MoveFormat[Position, Rules](
     piles=_PILE_WORDS,
     complete=_complete,
     describe=_describe,
-    waste=lambda position: position.waste,
+    drawn=lambda position: position.waste[-1],
     notations={
         "klondike-solver": Notation(
             r"DR\d{1,3}|NEW|F[1-7]|[W1-7CDHS][1-7](?:-\d\d?)?|[W1-7][CDHS]",

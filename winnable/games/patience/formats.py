@@ -1,18 +1,23 @@
 """Patience deals, in and out."""
 
+import functools
 import json
+import re
+from collections import Counter
 from typing import Any
 
-from winnable.core.cards.documents import DealReader, Fields, choose, with_seen
-from winnable.core.cards.lines import PASS_LABEL, PILE_LABEL, Line, Vocabulary
+from winnable.core.cards.documents import choose, pile_lines, with_seen
+from winnable.core.cards.shape import CELLS, FOUNDATIONS, HOLE, PASS, RESERVE, Parts, Shape
+from winnable.games.patience import words
 from winnable.rules import patience
-from winnable.rules.cards import ACE, RANKS, UNKNOWN, Card
+from winnable.rules.cards import ACE, RANK, RANKS, Card, Pile
 from winnable.rules.errors import InputError
 from winnable.rules.patience import Position, Rules
-from winnable.rules.patience.data import FIELDS
+from winnable.rules.patience.deals import deal_cards
+from winnable.rules.solitaire import STOCK, WASTE
 
 FORMATS = ("json", "text")
-_LABELS = ("stock", "waste", "cells", "reserve", "foundations", "hole", PASS_LABEL)
+_LABELS = (STOCK, WASTE, CELLS, RESERVE, FOUNDATIONS, HOLE, PASS)
 
 
 def is_untouched(position: Position, rules: Rules) -> bool:
@@ -35,11 +40,11 @@ def write_deal(
     data = to_json(position, rules, game)
     if format == "json":
         return with_seen(json.dumps(data), format, seen) + "\n"
-    lines = []
-    for number, pile in enumerate(position.tableau, 1):
-        hidden = position.face_down[number - 1] if position.face_down else 0
-        cards = (*pile[:hidden], "|", *pile[hidden:]) if hidden else pile
-        lines.append(f"{number}: {' '.join(cards) or '-'}")
+    lines = pile_lines(position.tableau, position.face_down)
+    if rules.stock != "none":
+        data.setdefault(STOCK, ["-"])
+    if _counts_passes(rules):
+        data[PASS] = position.pass_number
     data["reserve"] = [card for pile in position.reserve for card in pile]
     for label in _LABELS:
         if value := data.get(label):
@@ -49,39 +54,82 @@ def write_deal(
     return with_seen("\n".join(lines), format, seen) + "\n"
 
 
-def reader_for(rules: Rules, game: str) -> DealReader[Position, Rules]:
-    def from_fields(fields: Fields) -> Position:
-        piles = fields.get("tableau")
-        if "face_down" not in fields and isinstance(piles, list) and any(rules.hidden):
-            heights = tuple(len(pile) if isinstance(pile, list) else 0 for pile in piles)
-            unknown = [pile.count(UNKNOWN) if isinstance(pile, list) else 0 for pile in piles]
-            fields = fields | {"face_down": rules.hidden if heights == rules.sizes else unknown}
-        position = patience.from_data(fields, rules)
-        places = 1 if rules.stacked_reserve else rules.reserve
-        return position._replace(
-            reserve=position.reserve + ((),) * (places - len(position.reserve))
-        )
+def _counts_passes(rules: Rules) -> bool:
+    return rules.stock == WASTE and rules.passes not in (1, None)
 
-    def from_lines(lines: list[Line]) -> Position:
-        piles = [line for line in lines if line.label in (None, PILE_LABEL)]
-        if any(line.value not in (None, place) for place, line in enumerate(piles, 1)):
-            raise InputError("the piles must be listed in order, from 1")
-        fields: Fields = {"tableau": [list(line.cards) for line in piles]}
-        if any(line.down for line in piles):
-            fields["face_down"] = [sum(line.down or ()) for line in piles]
-        for line in lines:
-            if line.label in fields:
-                raise line.fault(f"`{line.label}` was given already")
-            if line.label in _LABELS:
-                fields[line.label] = line.value if line.label == PASS_LABEL else list(line.cards)
-        if cards := fields.get("reserve"):
-            fields["reserve"] = [cards] if rules.stacked_reserve else [[card] for card in cards]
-        if "hole" in fields:
-            fields["hole"] = " ".join(fields["hole"])
-        return from_fields(fields)
 
-    labels = {label: label for label in _LABELS} | dict.fromkeys(("pile", "t"), PILE_LABEL)
-    vocabulary = Vocabulary(labels, len(rules.pack))
-    return DealReader(
-        game, FIELDS, vocabulary, from_fields, from_lines, lambda *_: None, not rules.builds
+def shape_of(rules: Rules, usual: Rules) -> Shape[Position]:
+    parts = {
+        STOCK: rules.dealt_stock or None,
+        WASTE: 0 if rules.stock == WASTE else None,
+        CELLS: rules.filled_cells if rules.cells else None,
+        RESERVE: rules.reserve or None,
+        FOUNDATIONS: rules.started if rules.goal in ("foundations", "suits") else None,
+        HOLE: 1 if rules.goal == HOLE else None,
+    }
+    return Shape(
+        rules.title,
+        rules.pack,
+        rules.sizes,
+        rules.hidden,
+        {label: dealt for label, dealt in parts.items() if dealt is not None},
+        functools.partial(_assemble, rules=rules),
+        lambda cards: deal_cards(cards, rules),
+        in_rows=rules.overlaps,
+        keeps_cards=rules.builds,
+        counts_passes=_counts_passes(rules),
+        rewrite=functools.partial(_changes_only, usual=usual),
     )
+
+
+def _changes_only(line: str, usual: Rules) -> str:
+    """Our `Rules:` line without what is usual in this game, or names no rule."""
+    if not line.startswith("Rules: "):
+        return line
+    title = re.match(r"Rules: (?:([^:,]*): (?=\d+ (?:pile|row)))?", line)
+    said = line[title.end() if title else 0 :].strip().split(", ")
+    idle = (*words.summary(usual).split(", "), "pairs of 13", "a hole")
+    changes = (re.sub(r"(?<=\d) rows?$", " piles", rule) for rule in said if rule not in idle)
+    return "Rules: " + ", ".join(changes)
+
+
+def _assemble(parts: Parts, rules: Rules) -> Position:
+    """What is always dealt to the foundations or the hole may be left out."""
+    home, hole, reserve = (parts.cards(label) for label in (FOUNDATIONS, HOLE, RESERVE))
+    placed = Counter(card for pile in (*parts.tableau, reserve) for card in pile)
+    placed.update(card for label in (STOCK, WASTE, CELLS) for card in parts.cards(label))
+    if rules.start == "aces" and FOUNDATIONS not in parts.others:
+        home = (
+            tuple(card for card in Counter(rules.pack) - placed if RANK[card] == ACE) * rules.copies
+        )
+    elif rules.start == "card" and len(home) == 1 and placed.total() == len(rules.pack) - 1:
+        parts.base = RANK.get(home[0], ACE) if parts.base == ACE else parts.base
+    elif rules.copies == 1:
+        home = parts.top_cards()
+    elif parts.numbered:
+        home = tuple(pile[-1] for pile in parts.others[FOUNDATIONS] if pile)
+    if (
+        rules.start == "ace-of-spades"
+        and HOLE not in parts.others
+        and placed.total() == len(rules.pack) - 1
+    ):
+        hole = ("AS",)
+    if any(card not in RANK for card in home):
+        raise InputError("a card on the foundations cannot be unknown")
+    return patience.make_position(
+        rules,
+        parts.tableau,
+        face_down=parts.face_down,
+        stock=parts.cards(STOCK),
+        waste=parts.cards(WASTE),
+        cells=parts.cards(CELLS),
+        reserve=_reserve(reserve, rules),
+        foundations=home,
+        base=parts.base,
+        hole=hole[-1] if hole else None,
+        pass_number=parts.pass_number,
+    )
+
+
+def _reserve(cards: Pile, rules: Rules) -> tuple[Pile, ...]:
+    return (cards,) * bool(cards) if rules.stacked_reserve else tuple((card,) for card in cards)

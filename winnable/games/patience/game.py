@@ -8,12 +8,13 @@ from typing import Any
 from winnable.core.cards import sampling, unseen
 from winnable.core.cards.documents import DealReader
 from winnable.core.cards.game import CardGame, Seen
+from winnable.core.cards.moves import MoveFormat
 from winnable.core.cards.scene import Layout
 from winnable.core.game import Deal
 from winnable.core.players import PROVED, PlayDeal, Player
 from winnable.core.solitaire.game import solved
 from winnable.games.patience import drawing, formats, options, seen, words
-from winnable.games.patience.moves import PatienceMoves
+from winnable.games.patience.moves import notation_for
 from winnable.games.patience.options import OWN
 from winnable.rules import patience
 from winnable.rules.cards import DECK, KING, UNKNOWN, Card, Pile
@@ -79,9 +80,6 @@ class Patience(CardGame[Rules, Position]):
 
     def play(self, position: Position, move: CardMove, rules: Rules) -> Position:
         return patience.play(position, move, rules)
-
-    def check_position(self, position: Position, rules: Rules) -> None:
-        patience.check_position(position, rules)
 
     def search(self, position: Position, rules: Rules, budget: Budget, **_: Any) -> Solution:
         from winnable.solvers.patience.solve import solve
@@ -162,11 +160,12 @@ class Patience(CardGame[Rules, Position]):
     def is_untouched(self, position: Position, rules: Rules) -> bool:
         return formats.is_untouched(position, rules)
 
-    def reader(self, rules: Rules) -> DealReader[Position, Rules]:
-        return formats.reader_for(rules, self.name)
+    def reader(self, rules: Rules) -> DealReader[Position]:
+        check = functools.partial(patience.check_position, rules=rules)
+        return DealReader(formats.shape_of(rules, self.usual), self.rule_options, check)
 
-    def notation(self, rules: Rules) -> Any:
-        return PatienceMoves(rules)
+    def notation(self, rules: Rules) -> MoveFormat[Position, Rules]:
+        return notation_for(rules)
 
     def position_json(self, position: Position, rules: Rules) -> dict[str, Any]:
         return formats.to_json(position, rules, self.name)

@@ -2,9 +2,11 @@
 
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
 
+from winnable.core.cards.documents import DealReader
+from winnable.core.cards.game import CardGame
 from winnable.core.game import AnyGame
 from winnable.games.patience import options
 from winnable.games.patience.game import Patience
@@ -69,10 +71,17 @@ class House(Patience):
             return super().start(seed, numbering, rules)
         return self.adopt(self.host.start(seed, numbering, rules.host), rules)
 
+    def reader(self, rules: Any) -> DealReader[Position]:
+        ours, host = super().reader(rules), cast(CardGame[Any, Any], self.host)
+        theirs = host.reader(rules.host).shape
+        return replace(
+            ours, shape=replace(ours.shape, rewrite=theirs.rewrite, dialect=theirs.dialect)
+        )
+
     def adopt(self, position: Any, rules: Any) -> Position:
         if isinstance(position, Position):
             return position
-        return self.reader(rules).read_deal(self.host.position_json(position, rules.host), rules)
+        return self.reader(rules).read_deal(self.host.position_json(position, rules.host))
 
 
 @functools.cache
