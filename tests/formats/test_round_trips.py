@@ -23,6 +23,10 @@ GAMES = {
 each_game = pytest.mark.parametrize(("game", "files", "rules"), GAMES.values(), ids=GAMES)
 
 
+def adapter(game):
+    return find_game(game.__name__.rpartition(".")[2])
+
+
 def random_game(game, rules, seed):
     chance = random.Random(seed)
     position, moves = game.deal(seed), []
@@ -60,45 +64,41 @@ def saved_variants(text, case_matters=False):
 
 @each_game
 def test_deals_round_trip_however_they_are_saved(game, files, rules):
-    adapter = find_game(game.__name__.rpartition(".")[2])
-    reader, notation_of = adapter.reader(rules), adapter.notation(rules)
     seen = set()
     for seed in range(30):
         position, _ = random_game(game, rules, seed)
         for name, text in written(files, position):
             seen.add(name)
             for variant in saved_variants(text, case_matters=name == "solvitaire"):
-                read = reader.read_deal(variant)
+                read = adapter(game).reader(rules).read_deal(variant)
                 assert files.to_json(read) == files.to_json(position), variant
     assert seen == set(files.FORMATS)
 
 
 @each_game
 def test_a_file_of_many_deals_round_trips(game, files, rules):
-    adapter = find_game(game.__name__.rpartition(".")[2])
-    reader, notation_of = adapter.reader(rules), adapter.notation(rules)
     positions = [random_game(game, rules, seed)[0] for seed in range(40)]
     expected = [files.to_json(position) for position in positions]
     chance = random.Random(1)
     for names in (("json", "solvitaire"), ("text",), ("text", "pysol", "digits", "cards")):
         texts = [[t for name, t in written(files, p) if name in names] for p in positions]
         batch = "".join(map(chance.choice, texts))
-        assert [files.to_json(deal) for deal in adapter.read_deals(batch, rules)] == expected
+        assert [files.to_json(deal) for deal in adapter(game).read_deals(batch, rules)] == expected
     assert [
-        files.to_json(deal) for deal in adapter.read_deals(json.dumps(expected), rules)
+        files.to_json(deal) for deal in adapter(game).read_deals(json.dumps(expected), rules)
     ] == expected
 
 
 @each_game
 def test_moves_round_trip_however_they_are_saved(game, files, rules):
-    adapter = find_game(game.__name__.rpartition(".")[2])
-    reader, notation_of = adapter.reader(rules), adapter.notation(rules)
     for seed in range(12):
         _, moves = random_game(game, rules, seed)
-        for notation in ("text", "json", *notation_of.notations) if moves else ():
-            text = notation_of.write_moves(game.deal(seed), moves, rules, notation)
+        for notation in ("text", "json", *adapter(game).notation(rules).notations) if moves else ():
+            text = (
+                adapter(game).notation(rules).write_moves(game.deal(seed), moves, rules, notation)
+            )
             for variant in saved_variants(text):
-                read = notation_of.read_moves(variant, game.deal(seed), rules)
+                read = adapter(game).notation(rules).read_moves(variant, game.deal(seed), rules)
                 if notation == "minimal-klondike":  # it puts a redeal off until the next draw
                     assert [m for m in read if m != REDEAL] == [m for m in moves if m != REDEAL]
                 else:
@@ -130,19 +130,22 @@ def mutated_json(value, chance):
 
 @each_game
 def test_damaged_input_raises_only_the_input_error(game, files, rules):
-    adapter = find_game(game.__name__.rpartition(".")[2])
-    reader, notation_of = adapter.reader(rules), adapter.notation(rules)
     chance = random.Random(7)
     messages = []
     for seed in range(40):
         position, moves = random_game(game, rules, seed)
         start = game.deal(seed)
         lines = [
-            notation_of.write_moves(start, moves[:12], rules, name)
-            for name in ("text", "json", *notation_of.notations)
+            adapter(game).notation(rules).write_moves(start, moves[:12], rules, name)
+            for name in ("text", "json", *adapter(game).notation(rules).notations)
         ]
-        cases = [(reader.read_deal, text, ()) for _, text in written(files, position)]
-        cases += [(notation_of.read_moves, text, (start, rules)) for text in lines]
+        cases = [
+            (adapter(game).reader(rules).read_deal, text, ())
+            for _, text in written(files, position)
+        ]
+        cases += [
+            (adapter(game).notation(rules).read_moves, text, (start, rules)) for text in lines
+        ]
         for read, text, arguments in cases * 10:
             if text[:1] in ("[", "{") and chance.random() < 0.5:
                 damaged = json.dumps(mutated_json(json.loads(text), chance))

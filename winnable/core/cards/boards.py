@@ -68,37 +68,34 @@ def as_deck(lines: list[Line], shape: Shape[Any], notes: Notes) -> Pile | None:
 def labelled(lines: list[Line], shape: Shape[Any], notes: Notes) -> list[Line]:
     """The same cards, with one labelled line for each pile."""
     sections = list(_sections(lines, shape, notes))
-    heads = {section.head.label for section in sections if section.head}
-    loose = [s for s in sections if s.rows and (not s.head or s.head.label in (TABLEAU, BY_PILE))]
-    wants_stock = STOCK in shape.parts and STOCK not in heads
-    # Piles that have no labels may follow another part's line.
-    rowed = sum(len(row.cards) for section in loose for row in section.rows)
-    host = None
-    if PILE not in heads and rowed < len(shape.heights) and any(shape.heights):
-        host = max(sections, key=lambda section: len(section.rows))
+    labels = [section.head.label if section.head else TABLEAU for section in sections]
+    wants_stock = STOCK in shape.parts and STOCK not in labels
+    host = None if PILE in labels else _host(sections, shape)
     done: list[Line] = []
-    for section in sections:
-        head, rows = section
+    for number, (head, rows) in enumerate(sections):
+        order = None
         if head and head.label not in (TABLEAU, BY_PILE):
-            last = wants_stock and not any(
-                s.head and s.head.label == PILE for s in sections[sections.index(section) + 1 :]
-            )
-            count = _own_rows(head, rows, shape, section is host, last)
+            before_stock = wants_stock and PILE not in labels[number + 1 :]
+            count = _own_rows(head, rows, shape, number == host, before_stock)
             done.append(_continued(head, rows[:count], shape, notes))
-            head, rows = None, rows[count:]
-        elif head and head.cards:
-            head, rows = None, [head._replace(label=None), *rows]
-            if by_pile := _by_pile(rows, section.head, shape, notes):
-                done += by_pile
-                continue
-        if rows:
-            found = _unlabelled(rows, shape, notes, wants_stock, PILE in heads)
-            wants_stock &= all(line.label != STOCK for line in found)
-            done += [
-                line._replace(top_first=head.top_first) if head and line.label == PILE else line
-                for line in found
-            ]
+            rows = rows[count:]
+        elif head:
+            rows, order = [head._replace(label=None)] * bool(head.cards) + rows, head.top_first
+            if rows and (by_pile := _by_pile(rows, head, shape, notes)):
+                done, rows = done + by_pile, []
+        for line in _unlabelled(rows, shape, notes, wants_stock, PILE in labels) if rows else ():
+            wants_stock &= line.label != STOCK
+            done.append(line._replace(top_first=order) if line.label == PILE else line)
     return done
+
+
+def _host(sections: list[Section], shape: Shape[Any]) -> int | None:
+    """If unlabelled piles must follow some other part's line, the section that holds them."""
+    loose = [s for s in sections if not s.head or s.head.label in (TABLEAU, BY_PILE)]
+    lines = [line for head, rows in loose for line in (head, *rows) if line]
+    if sum(len(line.cards) for line in lines) >= len(shape.heights) or not any(shape.heights):
+        return None
+    return max(range(len(sections)), key=lambda number: len(sections[number].rows))
 
 
 def _sections(lines: list[Line], shape: Shape[Any], notes: Notes) -> Iterator[Section]:
@@ -190,14 +187,14 @@ def _continued(head: Line, rows: list[Line], shape: Shape[Any], notes: Notes) ->
     return head._replace(cards=cards, down=down if any(line.down for line in lines) else None)
 
 
-def _by_pile(rows: list[Line], head: Line | None, shape: Shape[Any], notes: Notes) -> list[Line]:
+def _by_pile(rows: list[Line], head: Line, shape: Shape[Any], notes: Notes) -> list[Line]:
     """The piles of one list that goes pile by pile. A stock that follows has its top card last."""
     cards = tuple(card for row in rows for card in row.cards)
     if len(cards) not in (sum(shape.heights), len(shape.deck)) or any(row.down for row in rows):
         return []
     if len(rows[0].cards) <= max(len(shape.heights), shape.heights[0]):
         return []
-    if head and head.label != BY_PILE:
+    if head.label != BY_PILE:
         notes.append(f"the cards of line {head.number} were read pile by pile, from the left")
     ends = pairwise(accumulate(shape.heights, initial=0))
     lines = [rows[0]._replace(label=PILE, cards=cards[start:end]) for start, end in ends]
@@ -213,7 +210,7 @@ def _unlabelled(
     if has_piles or not any(shape.heights):
         if not wants_stock:
             raise rows[0].fault(f"these cards belong to no pile ({shape.example()})")
-        piles, stock = [], rows
+        piles, stock = list[Line](), rows
     else:
         piles, stock = _stock_apart(rows, shape) if wants_stock else (rows, [])
     lines = grids.as_piles(piles, shape, notes) if piles else []

@@ -233,6 +233,9 @@ def with_seen(written: str, format: str, seen: Sequence[Card] | None) -> str:
 
 def pile_lines(tableau: Sequence[Pile], face_down: Sequence[int]) -> list[str]:
     """A tableau in our text format, where `|` follows the face-down cards."""
-    piles = itertools.zip_longest(tableau, face_down, fillvalue=0)
-    marked: Any = ((*pile[:down], "|", *pile[down:]) if down else pile for pile, down in piles)  # type: ignore[index, misc]
-    return [f"{number}: {' '.join(cards) or '-'}" for number, cards in enumerate(marked, 1)]
+    lines = []
+    for number, pile in enumerate(tableau, 1):
+        down = face_down[number - 1] if face_down else 0
+        cards = (*pile[:down], "|", *pile[down:]) if down else pile
+        lines.append(f"{number}: {' '.join(cards) or '-'}")
+    return lines

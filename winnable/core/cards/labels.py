@@ -39,8 +39,18 @@ _WORDS = {
     SEEN: "seen",
 }
 LABELS = {word: label for label, words in _WORDS.items() for word in words.split()}
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
-ORDINALS += ("tenth",)
+ORDINALS = (
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+)
 
 _NUMBERS = {word: n for words in (NUMBER_WORDS, ORDINALS) for n, word in enumerate(words, 1)}
 _FILLERS = {"my", "the", "your", "our", "current", "number", "no", "nr", "in", "on", "of", "top"}

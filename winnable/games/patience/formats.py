@@ -123,7 +123,7 @@ def _assemble(parts: Parts, rules: Rules) -> Position:
         stock=parts.cards(STOCK),
         waste=parts.cards(WASTE),
         cells=parts.cards(CELLS),
-        reserve=_reserve(reserve, rules),
+        reserve=_reserve(parts, rules),
         foundations=home,
         base=parts.base,
         hole=hole[-1] if hole else None,
@@ -131,5 +131,9 @@ def _assemble(parts: Parts, rules: Rules) -> Position:
     )
 
 
-def _reserve(cards: Pile, rules: Rules) -> tuple[Pile, ...]:
-    return (cards,) * bool(cards) if rules.stacked_reserve else tuple((card,) for card in cards)
+def _reserve(parts: Parts, rules: Rules) -> tuple[Pile, ...]:
+    """One pile, or a pile for each loose card. JSON keeps the places of those that have gone."""
+    cards, piles = parts.cards(RESERVE), parts.others.get(RESERVE, ())
+    if rules.stacked_reserve:
+        return (cards,) * bool(cards)
+    return piles if cards and max(map(len, piles)) == 1 else tuple((card,) for card in cards)
