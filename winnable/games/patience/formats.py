@@ -132,8 +132,10 @@ def _assemble(parts: Parts, rules: Rules) -> Position:
 
 
 def _reserve(parts: Parts, rules: Rules) -> tuple[Pile, ...]:
-    """One pile, or a pile for each loose card. JSON keeps the places of those that have gone."""
+    """One pile, or a place for each loose card that was dealt."""
     cards, piles = parts.cards(RESERVE), parts.others.get(RESERVE, ())
     if rules.stacked_reserve:
-        return (cards,) * bool(cards)
-    return piles if cards and max(map(len, piles)) == 1 else tuple((card,) for card in cards)
+        return (cards,)
+    if any(len(pile) > 1 for pile in piles):
+        piles = tuple((card,) for card in cards)
+    return piles + ((),) * (rules.reserve - len(piles))
