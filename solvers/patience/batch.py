@@ -1,9 +1,10 @@
 """A study's deals of a building game, without a position being made of each.
 
 Fresh deals of one game differ only in the faces of their cards. Every win is replayed by the
-compiled referee, and the plain one audits a share of them. Each deal's steps are called from
-Python, which costs a few microseconds and saves compiling the search a second time.
+compiled referee, and the plain one audits a share of them.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,15 +14,25 @@ from winnable.rules.errors import IllegalMoveError
 from winnable.rules.patience import Rules
 from winnable.rules.patience.deals import deal_cards
 from winnable.rules.solitaire import line_length
-from winnable.solvers.core import batch as batches
 from winnable.solvers.core.arrays import Bytes, Record, Words
-from winnable.solvers.core.batch import HARD, NONE, BatchSolver, Row, Seeds, finish_deal
+from winnable.solvers.core.batch import (
+    HARD,
+    NONE,
+    UNWINNABLE,
+    WINNABLE,
+    BatchSolver,
+    Row,
+    Seeds,
+    finish_deal,
+)
+from winnable.solvers.core.bits import wide
 from winnable.solvers.core.budget import Budget
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.core.shuffle import shuffle
 from winnable.solvers.patience.building.describe import describe, face_of
+from winnable.solvers.patience.building.line import COLUMNS, TOO_LONG, spell, trace
 from winnable.solvers.patience.building.search import run
-from winnable.solvers.patience.building.solve import played, spelled, won_steps, workspace
+from winnable.solvers.patience.building.solve import Arguments, played, workspace
 from winnable.solvers.patience.building.styles import attempts_of, style_of
 from winnable.solvers.patience.outcomes import LOST, WON
 from winnable.solvers.patience.pruning import ALL_PRUNINGS
@@ -30,6 +41,21 @@ from winnable.solvers.patience.solve import solve, warm_up
 MOST_NODES = 1 << 15  # a deal that needs more is solved singly
 DEAL_WORK = 200  # what a deal costs besides its nodes
 _RANK_COUNT, _SUIT_COUNT = len(RANKS), len(SUITS)
+MOST_STEPS = 1 << 11
+
+DEALER = np.dtype(
+    [
+        ("most_nodes", np.int64),
+        ("steps", np.int64, MOST_STEPS),
+        ("line", np.int64, COLUMNS * MOST_STEPS),  # the last win's physical moves
+        ("pack", np.uint8, len(DECK)),  # places in DECK, shuffled
+        ("is_dealt", np.uint8, len(DECK)),  # for each place in DECK: it does not start at home
+        ("face", np.uint8, len(DECK)),
+        ("number", np.uint8, len(DECK)),  # the search's number for each card dealt, in order
+        ("microsoft", np.bool_),
+    ],
+    align=True,
+)
 
 
 def batch_solver(rules: Rules, budget: Budget, numbering: str = "native") -> BatchSolver | None:
@@ -52,43 +78,71 @@ def _microsoft_shuffle(number: np.uint64, cards: Bytes) -> None:
         cards[place], cards[other] = cards[other], cards[place]
 
 
+@kernel
+def _advance(
+    game: Record,
+    arguments: Arguments,
+    dealer: Record,
+    batch: Record,
+    seeds: Seeds,
+    rows: Words,
+) -> int:
+    board, weights, scores, frontier, search, nodes, entries, table = arguments
+    while True:
+        if dealer.microsoft:
+            _microsoft_shuffle(seeds[batch.next], dealer.pack)
+        else:
+            shuffle(seeds[batch.next], dealer.pack)
+        dealt = 0
+        for card in dealer.pack:
+            if dealer.is_dealt[card]:
+                game.face[dealer.number[dealt]], dealt = dealer.face[card], dealt + 1
+
+        search.nodes = search.attempt = search.stored = 0
+        until = dealer.most_nodes
+        outcome = run(game, board, weights, scores, frontier, search, nodes, entries, table, until)
+        verdict, length = wide(UNWINNABLE), wide(NONE)
+        if outcome == WON:
+            verdict, length = (
+                WINNABLE,
+                trace(game, board, nodes, search.stored - 1, dealer.steps[:]),
+            )
+            if length == TOO_LONG or not spell(game, board, dealer.steps[:length], dealer.line[:]):
+                return HARD
+        elif outcome != LOST:
+            return HARD
+        work = search.nodes + DEAL_WORK
+        status = finish_deal(batch, rows, verdict, search.nodes, length, wide(NONE), work)
+        if status:
+            return status
+
+
 class _Batch(BatchSolver):
-    slice_work = 1 << 15
+    slice_work = 1 << 14
 
     def __init__(self, rules: Rules, budget: Budget, numbering: str) -> None:
         super().__init__(budget)
         warm_up(rules)
         self._rules, self._numbering = rules, numbering
-        self._shuffle = shuffle if numbering == "native" else _microsoft_shuffle
         games, cards = describe(deal_cards(DECK, rules), rules, ALL_PRUNINGS)
         self._game = games[0]
-        self._dealt = np.array([rules.start != "aces" or RANK[card] != ACE for card in DECK])
-        order = [card for card, dealt in zip(DECK, self._dealt, strict=True) if dealt]
-        self._places = np.array([order.index(card) for card in cards[: len(order)]])
-        self._faces = np.array([face_of(card, ACE) for card in DECK], np.uint8)
-        self._physical: Words = np.empty(0, np.int64)
+        dealer = self._dealer = np.zeros(1, DEALER)[0]
+        order = [card for card in DECK if rules.start != "aces" or RANK[card] != ACE]
+        dealer["microsoft"] = numbering == "microsoft"
+        dealer["most_nodes"] = min(MOST_NODES, budget.max_nodes)
+        dealer["is_dealt"] = [card in order for card in DECK]
+        dealer["face"] = [face_of(card, ACE) for card in DECK]
+        dealer["number"][: len(order)] = [cards.index(card) for card in order]
+
+    def __call__(self, seeds: Sequence[int]) -> list[Row]:
+        for seed in (min(seeds), max(seeds)) if seeds else ():
+            patience.deal_number(seed, self._rules, self._numbering)
+        return super().__call__(seeds)
 
     def advance(self, batch: Record, seeds: Seeds, rows: Words) -> int:
-        game, space, pack = self._game, workspace(), np.empty(len(DECK), np.uint8)
-        faces, attempts = game["face"][: len(self._places)], attempts_of(style_of(self._rules))
-        arguments = space.prepare(attempts, self.budget.table_bytes)
-        until = min(MOST_NODES, self.budget.max_nodes)
-        while True:
-            seed = seeds[batch["next"]]
-            if self._numbering != "native":
-                patience.deal_number(seed, self._rules, self._numbering)
-            self._shuffle(seed, pack)
-            faces[:] = self._faces[pack[self._dealt[pack]][self._places]]
-            space.restart()
-            outcome, verdict, length = run(game, *arguments, until), batches.UNWINNABLE, NONE
-            if outcome == WON:
-                self._physical = spelled(game, space.board, won_steps(game, space, arguments[-3]))
-                verdict, length = batches.WINNABLE, len(self._physical)
-            elif outcome != LOST:
-                return HARD
-            nodes = int(space.search["nodes"])
-            if status := finish_deal(batch, rows, verdict, nodes, length, NONE, nodes + DEAL_WORK):
-                return status
+        attempts = attempts_of(style_of(self._rules))
+        arguments = workspace().prepare(attempts, self.budget.table_bytes)
+        return _advance(self._game, arguments, self._dealer, batch, seeds, rows)
 
     def solve_singly(self, seed: int, begun: bool) -> Row:
         position = patience.numbered_deal(seed, self._rules, self._numbering)
@@ -100,8 +154,9 @@ class _Batch(BatchSolver):
         position = patience.numbered_deal(seed, self._rules, self._numbering)
         _, cards = describe(position, self._rules, ALL_PRUNINGS)
         fault = RuntimeError(f"the referee does not confirm the win of deal {seed}")
+        line = self._dealer["line"].reshape(-1, COLUMNS)[:length]
         try:
-            moves, end = played(position, self._rules, self._physical, cards)
+            moves, end = played(position, self._rules, line, cards)
         except IllegalMoveError as error:
             raise fault from error
         if not end.is_won or line_length(moves) != length:

@@ -71,17 +71,21 @@ def survey(game: Record, board: Record) -> None:
     """Index the state."""
     for place in range(PLACES):
         board.over[place] = NO_CARD
-    for count in range(game.cards):
-        card = (game.cards - 1 - count) & PLACE
+    cards, home, count = game.cards, 0, 0
+    for index in range(cards):
+        card = (cards - 1 - index) & PLACE
         below = under(board, card)
         board.beside[card], board.over[below] = board.over[below], card
+        home, count = home | ((below == HOME) << game.face[card]), count + (below == HOME)
 
-    for layer in range(len(board.layers)):
-        board.layers[layer] = 0
-    board.at_home, card = 0, board.over[HOME]
-    while card != NO_CARD:
-        _count_home(board, game.face[card])
-        card = board.beside[card]
+    board.layers[0], board.at_home = home, count
+    if game.copies > 1:
+        for layer in range(len(board.layers)):
+            board.layers[layer] = 0
+        board.at_home, card = 0, wide(board.over[HOME])
+        while card != NO_CARD:
+            _count_home(board, wide(game.face[card]))
+            card = wide(board.beside[card])
     board.ready = _ready_faces(game, board)
     board.free_cells, card = game.cells, board.over[IN_CELL]
     while card != NO_CARD:
@@ -209,7 +213,7 @@ def is_safe(game: Record, board: Record, card: int) -> bool:
 def _raise_if_safe(game: Record, board: Record, card: int) -> bool:
     if not (is_among(game, card, board.ready) and is_safe(game, board, card)):
         return False
-    _count_home(board, game.face[card & PLACE])
+    _count_home(board, wide(game.face[card & PLACE]))
     board.ready = _ready_faces(game, board)
     board.raised[board.raised_count] = card
     board.raised_count += 1

@@ -45,18 +45,13 @@ class Workspace:
     def prepare(self, attempts: Attempts, size: int) -> Arguments:
         """Begin a search in so many bytes. Return the arguments of `run` that follow the game."""
         search, count = self.search, len(attempts.limits)
-        self.restart()
+        search["nodes"] = search["attempt"] = search["stored"] = search["most_stored"] = 0
         search["attempts"], search["limits"][:count] = count, attempts.limits
         search["hasty"][:count] = attempts.hasty
         block = memory.block(size)
         table, nodes = block[: len(block) // TABLE_SHARE], block[len(block) // TABLE_SHARE :]
         arrays = nodes, nodes.view(np.int32), table.view(np.int32)
         return self.board, attempts.weights, self.scores, self.frontier, search, *arrays
-
-    def restart(self) -> None:
-        """Begin another search with the same arguments."""
-        search = self.search
-        search["nodes"] = search["attempt"] = search["stored"] = search["most_stored"] = 0
 
     def finish(self) -> None:
         if self.search["most_stored"] * STATE_BYTES > memory.KEPT_BYTES:
@@ -84,15 +79,15 @@ def search(
             meter.nodes = int(space.search["nodes"])
         if outcome != WON:
             return outcome, [], position
-        steps = won_steps(game, space, arguments[-3])
+        steps = _won_steps(game, space, arguments[-3])
     finally:
         space.finish()
     if short:
         steps = _shortened(game, space.board, steps)
-    return WON, *played(position, rules, spelled(game, space.board, steps), cards)
+    return WON, *played(position, rules, _spelled(game, space.board, steps), cards)
 
 
-def won_steps(game: Record, space: Workspace, nodes: Words) -> Words:
+def _won_steps(game: Record, space: Workspace, nodes: Words) -> Words:
     """The steps of the search that has just won."""
     steps, last = np.empty(FIRST_STEPS, np.int64), int(space.search["stored"]) - 1
     while (count := trace(game, space.board, nodes, last, steps)) == TOO_LONG:
@@ -107,7 +102,7 @@ def _shortened(game: Record, board: Record, steps: Words) -> Words:
     return steps
 
 
-def spelled(game: Record, board: Record, steps: Words) -> Words:
+def _spelled(game: Record, board: Record, steps: Words) -> Words:
     """A row of COLUMNS for each step of a win."""
     physical = np.empty(COLUMNS * len(steps), np.int64)
     if not spell(game, board, steps, physical):
