@@ -5,7 +5,7 @@ from winnable.rules.patience.data import from_data, to_data
 from winnable.rules.patience.deals import deal, deal_number, numbered_deal, numberings
 from winnable.rules.patience.files import GAMES, named_rules, parse_rules, with_rules
 from winnable.rules.patience.position import Position, make_position
-from winnable.rules.patience.referee import legal_moves, play, replay
+from winnable.rules.patience.referee import is_looser, legal_moves, play, replay
 from winnable.rules.patience.rules import Rules
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "deal",
     "deal_number",
     "from_data",
+    "is_looser",
     "legal_moves",
     "make_position",
     "named_rules",

@@ -10,6 +10,7 @@ from winnable.rules.cards import UNKNOWN
 from winnable.rules.errors import IllegalMoveError, InputError
 from winnable.rules.patience import GAMES, legal_moves, named_rules, play, with_rules
 from winnable.rules.patience.position import DEAL_ROW, PILES, TURN
+from winnable.rules.patience.rules import CHOICES
 from winnable.rules.solitaire import DRAW, REDEAL, Move, card_move, count_of, partner_of
 
 SPADES = "KS QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S"
@@ -92,6 +93,37 @@ def test_which_runs_move(runs, counts):
     rules = with_rules(named_rules("streets-and-alleys"), {"runs": runs})
     moves = legal_moves(table(rules, "2C 9H 8S 7S"), rules)
     assert [count_of(move) for move in moves if move.target == "t2"] == counts
+
+
+def test_looser_rules_allow_every_move_of_stricter_ones():
+    values = product(CHOICES["build"], ("any", "kings"), CHOICES["runs"])
+    games = [
+        with_rules(named_rules("east-haven"), {"build": build, "spaces": spaces, "runs": runs})
+        for build, spaces, runs in values
+    ]
+    position = table(games[0], "2C TD 9H 8S 7S", "KD QS JH", "9D", "8H", "4C 3C", "5C")
+    moves = {rules: set(legal_moves(position, rules)) for rules in games}
+    pairs = [pair for pair in product(games, games) if patience.is_looser(*pair)]
+    assert len(pairs) > 4 * len(games)
+    assert all(moves[loose] >= moves[strict] for loose, strict in pairs)
+
+
+@pytest.mark.parametrize(
+    ("game", "change", "looser", "stricter"),
+    [
+        ("freecell", "cells=5", True, False),
+        ("freecell", "piles=9", False, False),
+        ("canfield", "draw=1", True, False),
+        ("canfield", "draw=2", False, False),
+        ("canfield", "passes=3", False, True),
+        ("golf", "wrap=true", True, False),
+    ],
+)
+def test_which_rules_are_looser(game, change, looser, stricter):
+    rules = named_rules(game)
+    changed = with_rules(rules, [change])
+    assert patience.is_looser(changed, rules) == looser
+    assert patience.is_looser(rules, changed) == stricter
 
 
 def test_a_count_tells_two_copies_apart():
