@@ -28,6 +28,7 @@ Recent = tuple[Position, ...]
 
 class Checkers(Game[Variant, Position, Move]):
     name = "checkers"
+    table = "winnable.games.checkers.table:CheckersTable"
     deal_formats = ("fen", "json", "pdn")
     rule_options = (flags.VARIANT,)
     position_options = (

@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Iterator
+from itertools import accumulate
 
 from winnable.core.cards.scene import BELOW, TOP, Layout, Spot, stock_spot
 from winnable.core.terminal import card_text, faint
@@ -35,8 +36,9 @@ _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 def lay_out(position: Position, rules: Rules) -> Layout:
     columns = rules.sizes[-1] if rules.overlaps else _columns(rules)
     left, right = list(_stock_and_cells(position, rules)), list(_homes(position, rules))
-    width = max(columns, len(left) + len(right))
-    spots = [spot._replace(column=n) for n, spot in enumerate(left)]
+    *starts, used = accumulate((1 + (spot.fanned > 1) for spot in left), initial=0)
+    width = max(columns, used + len(right))
+    spots = [spot._replace(column=n) for n, spot in zip(starts, left, strict=True)]
     spots += [spot._replace(column=n) for n, spot in enumerate(right, width - len(right))]
     y = BELOW
     if rules.reserve and not rules.stacked_reserve:
