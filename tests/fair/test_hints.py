@@ -109,3 +109,27 @@ def test_a_move_that_turns_up_an_unknown_card_is_refused():
 
 def test_the_example_in_the_docstring_runs():
     assert doctest.testmod(hints) == (0, 1)
+
+
+def test_a_hint_leads_with_the_next_move_and_its_purpose():
+    hint = hint_for(SAMPLE, rules="standard", draw=3)
+    assert hint.headline == "Next: AS from pile 5 to the foundation, to turn up a card in pile 5."
+    assert hint.to_json()["choices"][0]["purpose"] == "turn up a card in pile 5"
+
+
+def test_the_answer_fits_the_last_screen_however_long_the_line():
+    game = winnable.playout("klondike", seed=3, rules="standard", draw=3, player="solver")
+    hints = [winnable.hint(game, ply=ply, effort=500) for ply in range(0, len(game.played), 15)]
+    assert max(len(hint.choices[0].moves) for hint in hints) > 30
+    for hint in hints:
+        answer = str(hint)[str(hint).index("Next: ") :].split("\n")
+        assert len(answer) < 23
+        assert max(map(len, answer)) <= 80
+
+
+def test_before_the_stock_is_seen_it_also_names_the_moves_worth_making():
+    hint = hint_for(deal(3), rules="standard", draw=3)
+    look, *early = hint.choices
+    assert early
+    assert all(len(c.moves) == 1 and 0 < c.estimate <= look.estimate for c in early)
+    assert f"Also worth making now: {early[0].moves[0].card}" in hint.note

@@ -10,10 +10,11 @@ from winnable.core.advice import Choice
 from winnable.core.game import Deal
 from winnable.core.terminal import Drawn, fancy_cards, paint
 from winnable.core.text import warn
+from winnable.core.wording import WIDTH, told
 from winnable.games.requests import resolve
 
-SHOWN = 5  # choices in the text; JSON has them all
-WIDTH = 80  # of its paragraphs
+SHOWN = 3  # choices in the text; JSON has them all, with all their moves
+BEST_STEPS, OTHER_STEPS = 5, 2
 
 
 @dataclass(frozen=True)
@@ -26,42 +27,52 @@ class Hint(Drawn):
     estimate_means: str
     note: str = ""
 
+    @property
+    def purposes(self) -> list[str]:
+        """What each choice is for, in words that can follow "to"; or nothing."""
+        view = self.deal.view()
+        return [self.deal.game.purpose(view, choice.moves) for choice in self.choices]
+
+    @property
+    def headline(self) -> str:
+        """The next move and its purpose; nothing if there is no choice."""
+        if not self.choices:
+            return ""
+        game, purpose = self.deal.game, self.purposes[0]
+        if not (steps := game.steps(self.view, self.choices[0].moves, self.deal.rules)):
+            return "Next: stop, since no move gains anything."
+        among = f", the first of {len(steps)} steps" if len(steps) > 1 else "," * bool(purpose)
+        return game.spoken(f"Next: {steps[0]}{among}{f' to {purpose}' * bool(purpose)}.")
+
     def to_json(self) -> dict[str, Any]:
         game, rules = self.deal.game, self.deal.rules
+        choices = zip(self.choices, self.purposes, strict=True)
         return {
             "game": game.name,
             "rules": game.rules_json(rules),
             "view": game.deal_json(self.view, self.deal.seen, rules),
-            "choices": [choice.to_json() for choice in self.choices],
+            "headline": self.headline,
+            "choices": [choice.to_json() | {"purpose": purpose} for choice, purpose in choices],
             "estimate_means": self.estimate_means,
         } | ({"note": self.note} if self.note else {})
 
     def text(self, fancy: bool = False) -> str:
-        """All that `hint` prints."""
-        blocks = [replace(self.deal, position=self.view).text(fancy), fill(self.note, WIDTH)]
-        blocks += [self._block(rank, fancy) for rank in range(min(len(self.choices), SHOWN))]
+        """All that `hint` prints. What follows the table fits a screen of 24 lines."""
+        rows = [self._row(rank) for rank in range(min(len(self.choices), SHOWN))]
         if (more := len(self.choices) - SHOWN) > 0:
-            blocks.append(f"--json lists {more} more.")
-        if self.choices:
-            blocks.append(fill(self.estimate_means, WIDTH))
-        return "\n\n".join(filter(None, blocks))
+            rows.append(f"--json lists {more} more.")
+        lead, note = fill(self.headline, WIDTH), fill(self.note, WIDTH)
+        means = fill(self.estimate_means, WIDTH) if self.choices else ""
+        blocks = [paint(lead, "green", fancy) if lead else "", note, "\n".join(rows), means]
+        cards = fancy_cards if fancy else str
+        table = self.deal.game.spoken(replace(self.deal, position=self.view).text(fancy))
+        return "\n\n".join([table, *filter(None, [blocks[0], *map(cards, blocks[1:])])])
 
-    def _block(self, rank: int, fancy: bool) -> str:
-        moves, estimate, payout = self.choices[rank]
-        figure = _percent(estimate)
-        if payout is not None:
-            figure = f"{'-' if payout < 0 else '+'}${abs(payout):.2f}"
-        heading = f"{rank + 1}. {figure}"
-        told = self.deal.game.steps(self.view, moves, self.deal.rules) or ["stop"]
-        steps = "".join(f"\n   {step}" for step in told)
-        return (heading if rank else paint(heading, "green", fancy)) + (
-            fancy_cards(steps) if fancy else steps
-        )
-
-
-def _percent(share: float) -> str:
-    """Only a certainty is rounded to 0% or 100%."""
-    return f"{min(max(share, 0.001), 0.999):.1%}" if 0 < share < 1 else f"{share:.0%}"
+    def _row(self, rank: int) -> str:
+        choice = self.choices[rank]
+        heading = f"{rank + 1}. {choice.figure:>{max(len(c.figure) for c in self.choices)}}  "
+        steps = told(self.deal.view(), choice.moves, BEST_STEPS if rank == 0 else OTHER_STEPS)
+        return fill(steps, WIDTH, initial_indent=heading, subsequent_indent=" " * len(heading))
 
 
 @spelt_keywords

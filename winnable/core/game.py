@@ -442,6 +442,18 @@ class Game(ABC, Generic[R, P, M]):
         """Rank the moves of a game that is not yet won."""
         raise InputError(f"nothing is hidden in {self.name}, so `solve` gives its best move")
 
+    def purpose(self, view: View[R, P, M], line: Sequence[M]) -> str:
+        """What a hint's line is for, in words that can follow "to"; or nothing."""
+        *_, end = positions(self.play, view.position, line, view.rules)
+        return "win" if self.is_won(end, view.rules) else ""
+
+    def spoken(self, text: str) -> str:
+        """Advice without the details that do not matter in this game."""
+        return text
+
+    def deal_name(self, seed: Any, numbering: str) -> str:
+        return f"seed {seed}" if numbering == "native" else f"{numbering} deal {seed}"
+
     def nearby_wins(self, deal: Deal[R, P, M], budget: Budget) -> str:
         """A line saying which nearby rules win a lost deal, if that is quick to find."""
         return ""

@@ -32,7 +32,7 @@ _TURN_UP, _EMPTY, _CARRY, _TALON, _HOME, _DRAW, _NEVER = 500, 400, 300, 100, 2, 
 
 
 @kernel(inline=True)
-def _appeal(state: Record, move: int) -> int:
+def appeal_of(state: Record, move: int) -> int:
     card, homeward = move & CARD_BITS, 1 if move & TO_HOME else 0
     if card == TURN:
         return _DRAW
@@ -58,7 +58,7 @@ def choose(state: Record, moves: Ints) -> int:
     """The move to play, or -1 to give up. `moves` is scratch space."""
     best, most = -1, _NEVER
     for index in range(list_moves(state, moves)):
-        appeal = _appeal(state, moves[index])
+        appeal = appeal_of(state, moves[index])
         if appeal > most:
             best, most = moves[index], appeal
     return best

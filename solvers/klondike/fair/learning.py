@@ -6,6 +6,7 @@ import numpy as np
 
 from winnable.solvers.core.arrays import Floats, Record
 from winnable.solvers.core.bits import wide
+from winnable.solvers.core.chance import random_below
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.fair.features import (
     CARD_ROWS,
@@ -37,7 +38,6 @@ from winnable.solvers.klondike.fair.state import (
     SETTLED,
     STATE,
     imagine,
-    random_below,
     shuffle_unseen,
     turn_up_imagined,
 )

@@ -90,6 +90,11 @@ class Planner:
                 ranked.append(line)
         return ranked
 
+    def weigh(self, state: Record, move: int) -> float:
+        """The value that `rank` would give the best line that starts with any legal move."""
+        limit, line = self.nodes + self.effort, self._best_after(state, move)
+        return (line if line.is_last else self._race(state, [line], limit, survivors=0)[0]).value
+
     def _best_after(self, state: Record, move: int) -> Candidate:
         after = np.array([state], STATE)[0]
         make_move(after, move)

@@ -16,6 +16,7 @@ from winnable.rules.klondike import Rules
 from winnable.solvers.core.arrays import Bytes, Words
 from winnable.solvers.core.arrays import Record as Record
 from winnable.solvers.core.bits import popcount, trailing_zeros, wide
+from winnable.solvers.core.chance import random_below
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.cardsets import ALL as ALL
 from winnable.solvers.klondike.cardsets import BIT, CARD, KINGS, twin_counts, with_twins
@@ -152,14 +153,6 @@ def turn_up(state: Record, hidden: Bytes) -> None:
             state.cursor = 0
     state.pending = SETTLED
     state.shown = 0
-
-
-@kernel(inline=True)
-def random_below(generator: Words, limit: int) -> int:
-    """A number from 0 to `limit - 1`. The generator is one int64, stepped as in Knuth's MMIX."""
-    generator[0] = generator[0] * 6364136223846793005 + 1442695040888963407
-    number: int = (((generator[0] >> 33) & 0x7FFF_FFFF) * limit) >> 31
-    return number
 
 
 @kernel

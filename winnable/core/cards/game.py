@@ -1,6 +1,7 @@
 """What the card games' adapters share. A position is a named tuple of piles."""
 
 import dataclasses
+import re
 import warnings
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
@@ -22,9 +23,11 @@ from winnable.core.solitaire.game import Solitaire
 from winnable.core.text import quoted, warn
 from winnable.rules.cards import DECK, UNKNOWN, Card, Pile
 from winnable.rules.errors import IllegalMoveError, InputError, for_reader
-from winnable.rules.solitaire import STOCK, WASTE, CardMove, line_length
+from winnable.rules.solitaire import STOCK, WASTE, CardMove, line_length, positions
 
 Seen = frozenset[Card]  # the cards of the stock and waste that have been shown
+
+_NEWS = {STOCK: "see more of the stock", WASTE: "uncover the next card of the waste"}
 
 
 class Piles(Protocol):
@@ -45,6 +48,7 @@ P = TypeVar("P", bound=Piles)
 class CardGame(Solitaire[R, P, Any]):
     # The rule options that most programs play by, where those are not the default.
     usual_rules: Mapping[str, str] = MappingProxyType({})
+    table = "winnable.core.cards.table:CardTable"
 
     @abstractmethod
     def reader(self, rules: R) -> DealReader[P]: ...
@@ -122,6 +126,20 @@ class CardGame(Solitaire[R, P, Any]):
             lambda position, budget: self.search(position, view.rules, budget),
             options.get(sampling.EFFORT.name, sampling.NODES),
         )
+
+    def purpose(self, view: View[R, P, Any], line: Sequence[Any]) -> str:
+        if not line:
+            return ""
+        *_, before, end = positions(self.play, view.position, line, view.rules)
+        if end.is_won:
+            return "win"
+        if UNKNOWN in self.shown(before, line[-1], end, view.rules):
+            pile = re.fullmatch(r"t(\d+)", line[-1].source)
+            return _NEWS.get(
+                line[-1].source, f"turn up a card{f' in pile {pile[1]}' if pile else ''}"
+            )
+        gain = end.score - view.position.score
+        return f"score {gain} card{'s' * (gain > 1)}" if gain > 0 else ""
 
     def seen_list(self, position: P, seen: Seen, rules: R) -> list[Card] | None:
         """The `seen` that is written with a position, or None if it goes without saying."""

@@ -41,14 +41,13 @@ def advise_by_sampling(
 ) -> Advice:
     """Each sample's win proposes its moves up to the first card that they turn up."""
     effort = check_range("--effort", effort, 1, MAX_NODES)
-    if not (blanks := _blanks(view.position)):
+    if not _blanks(view.position):
         found = search(view.position, Budget(max_nodes=effort * SAMPLES * CANDIDATES))
         note = {"unwinnable": LOST, "unknown": OUT_OF_NODES}.get(found.verdict, "")
         return Advice(() if note else (Choice(found.moves, 1.0),), EXACT_MEANS, note)
 
     budget = Budget(max_nodes=effort)
-    generator = random.Random(hashlib.sha256(json.dumps(view.to_json()).encode()).digest())
-    samples = [filled(view.position, generator.sample(hidden, blanks)) for _ in range(SAMPLES)]
+    samples = _samples(view, hidden)
     solutions = [search(sample, budget) for sample in samples]
     proposals = [_until_news(view, found.moves) for found in solutions]
     if not (votes := Counter(filter(None, proposals))):
@@ -58,9 +57,7 @@ def advise_by_sampling(
     def wins(moves: Moves, sample: Any, found: Solution, proposal: Moves) -> bool:
         if proposal == moves or found.verdict == "unwinnable":
             return proposal == moves
-        for move in moves:
-            sample = view.game.play(sample, move, view.rules)
-        return search(sample, budget).verdict == "winnable"
+        return search(_played(view, sample, moves), budget).verdict == "winnable"
 
     trials = list(zip(samples, solutions, proposals, strict=True))
     choices = tuple(
@@ -68,6 +65,26 @@ def advise_by_sampling(
         for moves in sorted(votes, key=lambda moves: (-votes[moves], len(moves)))[:CANDIDATES]
     )
     return Advice(tuple(sorted(choices, key=lambda choice: -choice.estimate)), SAMPLED_MEANS)
+
+
+def appraise_by_sampling(
+    view: AnyView, hidden: Sequence[Card], search: Search, effort: int, line: Sequence[Any]
+) -> float:
+    """The share of the same samples that are won after any line."""
+    ends = (_played(view, sample, line) for sample in _samples(view, hidden))
+    return sum(search(end, Budget(effort)).verdict == "winnable" for end in ends) / SAMPLES
+
+
+def _samples(view: AnyView, hidden: Sequence[Card]) -> list[Any]:
+    generator = random.Random(hashlib.sha256(json.dumps(view.to_json()).encode()).digest())
+    blanks = _blanks(view.position)
+    return [filled(view.position, generator.sample(hidden, blanks)) for _ in range(SAMPLES)]
+
+
+def _played(view: AnyView, sample: Any, line: Sequence[Any]) -> Any:
+    for move in line:
+        sample = view.game.play(sample, move, view.rules)
+    return sample
 
 
 def _blanks(position: Any) -> int:
