@@ -1,6 +1,7 @@
 """Solve random Klondike positions with the pruning rules on and off, and compare the verdicts.
 
     python -m bench.klondike_differential [--cases 30000] [--first 0] [--nodes 300000] [--off RULE]
+        [--last-pass]
 
 Every win is replayed, so a case is a fault when one search wins it and another proves it lost.
 """
@@ -60,6 +61,12 @@ def verdicts(number: int, nodes: int, off: Pruning = ALL_PRUNINGS) -> dict[str, 
     return {name: solve(position, rules, budget, *how).verdict for name, how in searches.items()}
 
 
+def is_last_pass(number: int) -> bool:
+    """Whether the case has one pass and no worrying back."""
+    rules = RULES[number % len(RULES)]
+    return rules.passes == 1 and not rules.worry_back
+
+
 def outcome(found: dict[str, Verdict]) -> str:
     if {"winnable", "unwinnable"} <= set(found.values()):
         return "contradiction"
@@ -74,10 +81,14 @@ def main() -> int:
     parser.add_argument(
         "--off", nargs="+", choices=Pruning.__members__, help="the rules to switch off (all)"
     )
+    parser.add_argument(
+        "--last-pass", action="store_true", help="only the cases that BACKJUMP applies to"
+    )
     given = parser.parse_args()
     off = Pruning(sum(Pruning[name] for name in set(given.off))) if given.off else ALL_PRUNINGS
     counts = Counter[str]()
-    for number in range(given.first, given.first + given.cases):
+    numbers = (n for n in itertools.count(given.first) if not given.last_pass or is_last_pass(n))
+    for number in itertools.islice(numbers, given.cases):
         found = verdicts(number, given.nodes, off)
         counts[outcome(found)] += 1
         if outcome(found) == "contradiction":

@@ -25,13 +25,15 @@ COMPARISONS: dict[str, dict[str, Any]] = {
 }
 # Searched apart, with nothing implied, so that each is a check on the others.
 STUDIES = {f"{rules}-{draw}": {"rules": rules, "draw": draw} for rules, draw in MAIN}
+MAIN_DEALS = dict.fromkeys(STUDIES, 1_000_000) | {"standard-3": 10_000_000}
+RULE_KEYS = ("draw", "passes", "worry_back")
 PARTS = (*COMPARISONS, *STUDIES)
 
 
-def play(part: str, folder: Path, deals: int, main_deals: int, **options: Any) -> object:
+def play(part: str, folder: Path, deals: int, main_deals: int | None, **options: Any) -> object:
     options |= {"out": folder / part, "progress": True}
     if part in STUDIES:
-        return winnable.study(**STUDIES[part], deals=main_deals, **options)
+        return winnable.study(**STUDIES[part], deals=main_deals or MAIN_DEALS[part], **options)
     return winnable.compare(**COMPARISONS[part], deals=deals, **options)
 
 
@@ -48,7 +50,10 @@ def contradictions(studies: Iterable[winnable.Study]) -> Iterator[str]:
 def cell(study: winnable.Study) -> dict[str, Any]:
     rows = study.rows
     unknown = rows.seed[rows.verdict == "unknown"].tolist()
-    return study.to_json()["rules"] | {"deals": study.deals, "won": study.won, "unknown": unknown}
+    if (rows.seed.min(), rows.seed.max()) != (1, study.deals):
+        raise click.ClickException(f"the deals of {study.label} are not seeds 1 to {study.deals}")
+    rules = {key: getattr(study.rules, key) for key in RULE_KEYS}
+    return rules | {"deals": study.deals, "won": study.won, "unknown": unknown}
 
 
 def draws_compared(folder: Path, rules: str) -> dict[str, Any]:
@@ -57,23 +62,27 @@ def draws_compared(folder: Path, rules: str) -> dict[str, Any]:
 
 
 def summary(folder: Path) -> dict[str, Any]:
-    parts = {part: winnable.load(folder / part).studies for part in PARTS}
-    studies = [*itertools.chain(*parts.values())]
-    if faults := list(contradictions(studies)):
+    """The stored summary, with the parts that have folders made afresh."""
+    stored: dict[str, Any] = json.loads(SUMMARY.read_text())
+    parts = {p: winnable.load(folder / p).studies for p in PARTS if (folder / p).is_dir()}
+    if not parts:
+        raise click.ClickException(f"{folder} holds none of the folders {', '.join(PARTS)}")
+    if faults := list(contradictions(itertools.chain(*parts.values()))):
         raise click.ClickException("\n".join(faults))
-    return {
-        "version": winnable.__version__,
-        "max_nodes": min(study.side.budget.max_nodes for study in studies),
-        "cells": [cell(study) for part in COMPARISONS for study in parts[part]],
-        "main_cells": [cell(study) for part in STUDIES for study in parts[part]],
-        "pairs": [draws_compared(folder, rules) for rules in ("classic", "standard")],
-    }
+    for part, studies in parts.items():
+        cells = stored["main_cells" if part in STUDIES else "cells"]
+        for new in map(cell, studies):
+            cells[:] = [new if all(old[k] == new[k] for k in RULE_KEYS) else old for old in cells]
+    for place, pair in enumerate(stored["pairs"]):
+        if {f"{pair['rules']}-1", f"{pair['rules']}-3"} <= parts.keys():
+            stored["pairs"][place] = draws_compared(folder, pair["rules"])
+    return stored
 
 
 @click.command(help=__doc__.partition("\n")[0], context_settings={"show_default": True})
 @click.option("--part", "only", type=click.Choice(PARTS), multiple=True, help="Play only these.")
 @click.option("--deals", type=count, default="10k", help="Deals for each cell.")
-@click.option("--main-deals", type=count, default="100k", help="Deals for classic and standard.")
+@click.option("--main-deals", type=count, help="For classic and standard.  [default: 1M or 10M]")
 @click.option("--max-nodes", type=count, default="500M", help="Budget for each search.")
 @click.option("--folder", type=Path, default="odds", help="Where the rows are kept.")
 @click.option("--jobs", type=int, help="Worker processes.")
