@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pytest
 
+import winnable
 from bench.klondike_differential import RULES, make_case
 from winnable.rules import klondike
 from winnable.rules.cards import DECK
@@ -176,3 +177,13 @@ def test_a_bare_verdict_is_the_solvers():
         position, rules = make_case(number)
         bare, whole = decide(position, rules, Budget()), solve(position, rules, Budget())
         assert (bare.verdict, bare.nodes, bare.moves) == (whole.verdict, whole.nodes, ())
+
+
+def test_verdict_only():
+    won = winnable.solve("klondike", seed=42, draw=3, verdict_only=True)
+    assert (won.verdict, won.moves, won.to_json()["verdict_only"]) == ("winnable", (), True)
+    assert won.text().splitlines()[-1].startswith("Winnable (")
+    lost = winnable.solve("klondike", seed=42, verdict_only=True)
+    assert lost.text().splitlines()[-1].startswith("Unwinnable")
+    with pytest.raises(InputError, match=r"verdict_only.*shortest"):
+        winnable.solve("klondike", seed=42, verdict_only=True, shortest=True)

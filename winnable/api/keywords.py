@@ -67,6 +67,7 @@ class DealKeywords(RuleKeywords, total=False):
 
 class SolveKeywords(DealKeywords, BudgetKeywords, total=False):
     shortest: bool | None
+    verdict_only: bool | None
     best_score: bool | None
     depth: int | None
     lines: int | None

@@ -18,6 +18,7 @@ from winnable.rules.errors import IllegalMoveError, InputError
 from winnable.solvers.core.budget import Budget, Solution
 
 SHORTEST = Option("shortest", "Keep shortening the line while the budget lasts.", truth)
+VERDICT_ONLY = Option("verdict_only", "Give the verdict alone, without a line.", truth)
 BEST_SCORE = Option("best_score", "Find the highest score of a lost deal.", truth)
 
 
@@ -33,6 +34,7 @@ class Solitaire(Game[R, P, M]):
     """
 
     position_options = (SEED, NUMBERING, DEAL, MOVES)
+    solve_options: tuple[Option, ...] = (VERDICT_ONLY,)
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -115,12 +117,16 @@ class Solitaire(Game[R, P, M]):
         """Refuse a position that cannot arise under these rules."""
 
     def solve(self, deal: Deal[R, P, M], budget: Budget, **options: Any) -> SolitaireResult:
+        verdict_only = bool(options.get(VERDICT_ONLY.name))
+        for other in self.solve_options if verdict_only else ():
+            if other != VERDICT_ONLY and options.get(other.name):
+                raise InputError(f"{VERDICT_ONLY.flag} cannot be given with {other.flag}")
         found = self.search(self.known(deal.position), deal.rules, budget, **options)
         score = found.best_score
         return SolitaireResult(
             deal,
             found.verdict,
-            found.moves,
+            () if verdict_only else found.moves,
             found.nodes,
             found.seconds,
             best_score=score,
@@ -128,6 +134,7 @@ class Solitaire(Game[R, P, M]):
             shortest=bool(options.get(SHORTEST.name)),
             proved=found.proved,
             budget=budget,
+            verdict_only=verdict_only,
         )
 
     def review(self, deal: Deal[R, P, M], budget: Budget, **options: Any) -> Review:

@@ -34,6 +34,7 @@ class SolitaireResult(Result):
     fewest: bool | None = field(default=None, repr=False)  # of a best-scoring line, once shortened
     graded: bool = field(default=False, repr=False)  # whether a grade was asked for
     grade: int | None = None  # from 1, the easiest, to 5; only a winnable deal has one
+    verdict_only: bool = field(default=False, repr=False)  # whether the line was left out
 
     @property
     def rules(self) -> Any:
@@ -54,7 +55,7 @@ class SolitaireResult(Result):
 
     def to_json(self) -> dict[str, Any]:
         extras = {"best_score": self.best_score, "payout": self.payout, "proved": self.proved}
-        extras["fewest"] = self.fewest
+        extras |= {"fewest": self.fewest, "verdict_only": self.verdict_only or None}
         grade = {"grade": self.grade} if self.graded else {}
         return (
             {
@@ -73,6 +74,8 @@ class SolitaireResult(Result):
     def text(self, fancy: bool = False) -> str:
         game = self.deal.game
         lines = [self.deal.text(fancy), "", self._headline(fancy)]
+        if self.verdict_only:
+            return "\n".join(lines)
         if self.best_score is not None and self.verdict != "winnable":
             money = "" if self.payout is None else f", paying {_dollars(self.payout)}"
             proof = "proved the best" if self.proved else "not proved the best"
@@ -97,7 +100,8 @@ class SolitaireResult(Result):
         if self.verdict == "unknown":
             advice = "Raise --max-nodes, --time-limit or --memory."
             return f"{paint('Unknown', 'yellow', fancy)}: the budget ran out {effort}. {advice}"
-        return f"{paint('Winnable', 'green', fancy)} in {self._moves_told(self.proved)} {effort}."
+        length = "" if self.verdict_only else f" in {self._moves_told(self.proved)}"
+        return f"{paint('Winnable', 'green', fancy)}{length} {effort}."
 
     def _moves_told(self, is_fewest: bool | None) -> str:
         proof = ", proved the fewest" if is_fewest else ", not proved the fewest"

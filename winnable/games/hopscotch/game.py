@@ -14,7 +14,7 @@ from winnable.core.cards.scene import Layout
 from winnable.core.game import Deal, View
 from winnable.core.options import Option, whole
 from winnable.core.players import Player
-from winnable.core.solitaire.game import BEST_SCORE
+from winnable.core.solitaire.game import BEST_SCORE, VERDICT_ONLY
 from winnable.games.hopscotch import features, formats, hints
 from winnable.games.hopscotch.drawing import draw_table, lay_out
 from winnable.games.hopscotch.players import players_of
@@ -33,7 +33,7 @@ class Hopscotch(CardGame[Rules, Position]):
     aliases = ("calculation",)
     deal_formats = formats.FORMATS
     rule_options = (Option("reserves", "Reserve piles, 1 to 4.  [default: 4]", whole, "N"),)
-    solve_options = (BEST_SCORE,)
+    solve_options = (BEST_SCORE, VERDICT_ONLY)
     hint_options = hints.OPTIONS
     comparison = MappingProxyType({"player": ("greedy", "fair", "solver")})
 

@@ -12,7 +12,7 @@ from winnable.core.cards.moves import MoveFormat
 from winnable.core.cards.scene import Layout
 from winnable.core.game import Deal, View
 from winnable.core.players import Player
-from winnable.core.solitaire.game import BEST_SCORE, SHORTEST
+from winnable.core.solitaire.game import BEST_SCORE, SHORTEST, VERDICT_ONLY
 from winnable.games.klondike import features, formats, hints, rule_sets
 from winnable.games.klondike.drawing import draw_table, lay_out
 from winnable.games.klondike.moves import MOVES
@@ -31,7 +31,7 @@ class Klondike(CardGame[Rules, Position]):
     name = "klondike"
     deal_formats = formats.FORMATS
     rule_options = rule_sets.OPTIONS
-    solve_options = (SHORTEST, BEST_SCORE)
+    solve_options = (SHORTEST, BEST_SCORE, VERDICT_ONLY)
     hint_options = hints.OPTIONS
     usual_rules = MappingProxyType({"rules": "standard"})
     comparison = MappingProxyType({"rules": ("classic", "standard"), "draw": (1, 3)})
@@ -124,8 +124,10 @@ class Klondike(CardGame[Rules, Position]):
     def search(self, position: Position, rules: Rules, budget: Budget, **options: Any) -> Solution:
         from winnable.solvers.klondike.score.solve import solve_best_score
         from winnable.solvers.klondike.shortest.solve import shorten, shorten_briefly
-        from winnable.solvers.klondike.solve import solve
+        from winnable.solvers.klondike.solve import decide, solve
 
+        if options.get(VERDICT_ONLY.name):
+            return decide(position, rules, budget)
         if options.get(BEST_SCORE.name):
             found = solve_best_score(position, rules, budget, tidy=True)
         else:
