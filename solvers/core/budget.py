@@ -19,6 +19,8 @@ Verdict: TypeAlias = Literal["winnable", "unwinnable", "unknown"]
 
 # Called before each slice of any search, which it may end by raising, as Ctrl-C would.
 before_slice: ContextVar[Callable[[], None]] = ContextVar("before_slice", default=lambda: None)
+# Shown each meter as it hands out a slice, to report progress.
+watcher: ContextVar[Callable[["Meter"], None]] = ContextVar("watcher", default=lambda _: None)
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Meter:
     def next_slice(self, most: int) -> int:
         """How many nodes to search next, at most `most`; 0 once the budget is spent."""
         before_slice.get()()
+        watcher.get()(self)
         if self.budget.time_limit is not None and self.seconds >= self.budget.time_limit:
             return 0
         return max(0, min(most, self.budget.max_nodes - self.nodes))

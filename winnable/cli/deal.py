@@ -27,6 +27,8 @@ def deal(
     """Show or export a deal."""
     if as_json and format not in (None, "json"):
         raise InputError("give either --json or --format")
+    if format is not None and str(html) == "-":
+        raise InputError("only one of --format and --html - can have standard output")
     dealt = api.deal(game, **options)
     if as_json or format is None:
         echo_result(dealt, as_json)

@@ -17,6 +17,7 @@ from winnable.rules.errors import InputError
 F = TypeVar("F", bound=Callable[..., Any])
 
 ILLEGAL_MOVE = 1  # an exit status
+_PIPED = "winnable.piped"  # in a context's `meta`: whether a file goes to standard output
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
@@ -90,7 +91,7 @@ def _check_outputs(context: click.Context) -> None:
         values = value if isinstance(value, list | tuple) else [value]
         (outputs if isinstance(parameter.type, _Output) else others).extend(values)
     check_apart(outputs, others)
-    takes_standard_output(bool(context.params.get("as_json")), *outputs)
+    context.meta[_PIPED] = takes_standard_output(bool(context.params.get("as_json")), *outputs)
 
 
 def takes_standard_output(as_json: bool, *files: Path | None) -> bool:
@@ -118,9 +119,14 @@ class Drawable(Protocol):
 
 
 def echo_result(result: Drawable, as_json: bool) -> None:
-    """Print a result that shows a board: as JSON, or as text that suits standard output."""
+    """Print a result that shows a board: as JSON, or as text that suits standard output.
+
+    If a file is being written there, the text goes to standard error.
+    """
     if as_json:
         echo_json(result.to_json())
+    elif click.get_current_context().meta.get(_PIPED):
+        click.echo(result.text(False), err=True)
     else:
         click.echo(result.text(is_fancy()))
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import io
 import itertools
 import os
 import re
@@ -122,6 +123,8 @@ def naming(file: File) -> Iterator[None]:
 def text_output(file: File) -> Iterator[TextIO]:
     """A file to write, or standard output for `-`."""
     if os.fspath(file) == STANDARD_OUTPUT:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # it gets the bytes that a file would
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
         yield sys.stdout
         return
     stream = Path(file).open("w", newline="", encoding="utf-8", errors="replace")  # noqa: SIM115

@@ -12,6 +12,7 @@ import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -50,8 +51,22 @@ class InputWarning(UserWarning):
     """Input was read, but on an assumption that its author should know about."""
 
 
+_trying = ContextVar("trying", default=False)
+
+
 def warn(message: str) -> None:
-    warnings.warn(for_reader(message), InputWarning, stacklevel=3)
+    if not _trying.get():
+        warnings.warn(for_reader(message), InputWarning, stacklevel=3)
+
+
+@contextlib.contextmanager
+def only_trying() -> Iterator[None]:
+    """Keep back the notes of a reading that is made just to see whether it succeeds."""
+    token = _trying.set(True)
+    try:
+        yield
+    finally:
+        _trying.reset(token)
 
 
 @contextlib.contextmanager

@@ -2,7 +2,6 @@
 
 import dataclasses
 import re
-import warnings
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -20,7 +19,7 @@ from winnable.core.files import as_typed, opened
 from winnable.core.game import D, Deal, R, View
 from winnable.core.scene import Scene
 from winnable.core.solitaire.game import Solitaire
-from winnable.core.text import quoted, warn
+from winnable.core.text import only_trying, quoted, warn
 from winnable.rules.cards import DECK, UNKNOWN, Card, Pile
 from winnable.rules.errors import IllegalMoveError, InputError, for_reader
 from winnable.rules.solitaire import STOCK, WASTE, CardMove, line_length, positions
@@ -71,6 +70,10 @@ class CardGame(Solitaire[R, P, Any]):
     @abstractmethod
     def is_untouched(self, position: P, rules: R) -> bool:
         """Whether this is a deal as it was dealt, or could be."""
+
+    @property
+    def usual_flags(self) -> str:
+        return " ".join(f"--{name} {value}" for name, value in self.usual_rules.items())
 
     def deck(self, rules: R) -> Pile:
         return DECK
@@ -177,13 +180,9 @@ class CardGame(Solitaire[R, P, Any]):
             raise InputError("only one of --deal and --moves can come from standard input")
         options |= {name: opened(options[name]) for name in ("deal", "moves") if name in options}
         try:
-            with warnings.catch_warnings(record=True) as notes:
-                deal = self._set_up(options)
+            return self._set_up(options)
         except InputError as error:
             raise self._pointing(error, options) from None
-        for note in notes:
-            warnings.warn(note.message, stacklevel=2)
-        return deal
 
     def _set_up(self, options: Mapping[str, Any]) -> Deal[R, P, Any]:
         source = options.get("deal")
@@ -196,15 +195,14 @@ class CardGame(Solitaire[R, P, Any]):
             return error
         number = error.number if isinstance(error, IllegalMoveError) else None
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with only_trying():
                 self._set_up({**options, **self.usual_rules})
         except IllegalMoveError as later:
             if number is not None and (later.number or 0) <= number:
                 return error
         except InputError:
             return error
-        flags = " ".join(f"--{name} {value}" for name, value in self.usual_rules.items())
-        advice = f"; most programs play {flags}, which allows that"
+        advice = f"; most programs play {self.usual_flags}, which allows that"
         if isinstance(error, IllegalMoveError):
             return IllegalMoveError(error.reason + for_reader(advice), number)
         return InputError(error.args[0] + advice)
