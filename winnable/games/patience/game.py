@@ -11,7 +11,7 @@ from winnable.core.cards.game import CardGame, Seen
 from winnable.core.cards.moves import MoveFormat
 from winnable.core.cards.scene import Layout
 from winnable.core.game import Deal
-from winnable.core.players import PROVED, PlayDeal, Player
+from winnable.core.players import PROVED, Outcome, PlayDeal, Player, PlaySeeds
 from winnable.core.solitaire.game import solved
 from winnable.games.patience import drawing, formats, options, seen, words
 from winnable.games.patience.moves import notation_for
@@ -66,6 +66,9 @@ class Patience(CardGame[Rules, Position]):
 
     def explain(self, rules: Rules) -> str:
         return words.explain(rules)
+
+    def is_looser(self, rules: Rules, other: Rules) -> bool:
+        return patience.is_looser(rules, other)
 
     def deal_number(self, written: Any, numbering: str, rules: Rules) -> Any:
         patience.numbered_deal(written, rules, numbering)
@@ -188,5 +191,14 @@ def _prepare_solver(rules: Rules, budget: Budget) -> PlayDeal:
     return lambda start: solved(solve(start.position, rules, budget, short=False))
 
 
-SOLVER = Player("solver", "all cards known", _prepare_solver, (), PROVED)
+def _prepare_seeds(rules: Rules, budget: Budget) -> PlaySeeds | None:
+    from winnable.solvers.patience.batch import batch_solver
+
+    batch = batch_solver(rules, budget)
+    return None if batch is None else lambda seeds: [Outcome(*row) for row in batch(seeds)]
+
+
+SOLVER = Player(
+    "solver", "all cards known", _prepare_solver, (), PROVED, prepare_seeds=_prepare_seeds
+)
 GAMES = tuple(Patience(name) for name in (*patience.GAMES, OWN) if name not in _TUNED)
