@@ -23,10 +23,12 @@ _HOMES = {
     "Study": "winnable.api.findings",
     "Hint": "winnable.api.hints",
     "hint": "winnable.api.hints",
+    "pack": "winnable.api.packs",
     "compare": "winnable.api.studies",
     "load": "winnable.api.studies",
     "report": "winnable.api.studies",
     "study": "winnable.api.studies",
+    "FairReview": "winnable.core.cards.fair_review",
     "Deal": "winnable.core.game",
     "Result": "winnable.core.game",
     "View": "winnable.core.game",
@@ -51,6 +53,7 @@ _HOMES = {
     "register": "winnable.games.registry",
     "IllegalMoveError": "winnable.rules.errors",
     "InputError": "winnable.rules.errors",
+    "PackedDeal": "winnable.studies.packs",
     "Pair": "winnable.studies.results",
     "replay_page": "winnable.views.replay.page",
 }
@@ -68,10 +71,12 @@ if TYPE_CHECKING:
     from winnable.api.findings import Study as Study
     from winnable.api.hints import Hint as Hint
     from winnable.api.hints import hint as hint
+    from winnable.api.packs import pack as pack
     from winnable.api.studies import compare as compare
     from winnable.api.studies import load as load
     from winnable.api.studies import report as report
     from winnable.api.studies import study as study
+    from winnable.core.cards.fair_review import FairReview as FairReview
     from winnable.core.game import Deal as Deal
     from winnable.core.game import Result as Result
     from winnable.core.game import View as View
@@ -96,6 +101,7 @@ if TYPE_CHECKING:
     from winnable.games.registry import register as register
     from winnable.rules.errors import IllegalMoveError as IllegalMoveError
     from winnable.rules.errors import InputError as InputError
+    from winnable.studies.packs import PackedDeal as PackedDeal
     from winnable.studies.results import Pair as Pair
     from winnable.views.replay.page import replay_page as replay_page
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import winnable
-from tests.shortest.plain_search import best_score, fewest_moves, small_case
+from tests.shortest.plain_search import best_score, fewest_moves, layers, small_case
 from winnable.rules import klondike
 from winnable.rules.solitaire import REDEAL, line_length
 from winnable.solvers.core.budget import Budget, Meter
@@ -59,6 +59,22 @@ def test_best_scores_equal_those_of_breadth_first_search(small_cases):
     for position, rules, _ in small_cases["unwinnable"][:12]:
         found = solve_best_score(position, rules, Budget())
         assert (found.best_score, found.proved) == (best_score(position, rules), True), position
+
+
+def test_lost_deals_lines_are_as_short_as_those_of_breadth_first_search(small_cases):
+    lengths = []
+    for position, rules, _ in small_cases["unwinnable"][:12]:
+        found = shorten(position, rules, solve_best_score(position, rules, Budget()), Budget())
+        scores = (max(p.score for p in layer) for layer in layers(position, rules))
+        lengths.append(next(n for n, score in enumerate(scores) if score == found.best_score))
+        assert line_length(found.moves) == lengths[-1], position
+    assert max(lengths) > 3
+
+
+def test_best_score_with_shortest_shortens_a_lost_deal(cli):
+    found = cli("solve --seed 40 --rules standard --draw 3 --best-score --shortest --json").json
+    assert (found["verdict"], found["length"]) == ("unwinnable", 32)
+    assert found["proved"] is found["fewest"] is True
 
 
 @pytest.mark.parametrize("seed", [4, 6, 8, 9, 12, 15, 16, 24])

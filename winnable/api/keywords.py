@@ -67,6 +67,7 @@ class DealKeywords(RuleKeywords, total=False):
 
 class SolveKeywords(DealKeywords, BudgetKeywords, total=False):
     shortest: bool | None
+    grade: bool | None
     verdict_only: bool | None
     best_score: bool | None
     depth: int | None
@@ -76,6 +77,8 @@ class SolveKeywords(DealKeywords, BudgetKeywords, total=False):
 
 
 class ReviewKeywords(DealKeywords, BudgetKeywords, total=False):
+    fair: bool | None
+    effort: Count | None
     depth: int | None
     weights: File | None
     out: File | None
@@ -84,6 +87,18 @@ class ReviewKeywords(DealKeywords, BudgetKeywords, total=False):
 
 class HintKeywords(DealKeywords, total=False):
     effort: Count | None
+
+
+class PackKeywords(RuleKeywords, total=False):
+    deals: Count | None
+    grade: Several[int]
+    first_seed: int | None
+    numbering: str | None
+    max_nodes: Count | None
+    jobs: int | None
+    out: File | None
+    format: Literal["jsonl", "csv"] | None
+    progress: bool | None
 
 
 class PlayerKeywords(BudgetKeywords, total=False):

@@ -26,6 +26,7 @@ COMMANDS = {
     "verify": "winnable.cli.verify:verify",
     "review": "winnable.cli.review:review",
     "hint": "winnable.cli.hint:hint",
+    "pack": "winnable.cli.pack:pack",
 }
 
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141

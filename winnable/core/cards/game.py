@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Any, Protocol, TypeVar
 
 from winnable.core.advice import Advice
-from winnable.core.cards import sampling, unseen
+from winnable.core.cards import fair_review, panel, sampling, unseen
 from winnable.core.cards.documents import DealReader, DealSource, Entry
 from winnable.core.cards.move_lists import check_count
 from winnable.core.cards.moves import MoveFormat
@@ -17,12 +17,16 @@ from winnable.core.cards.scene import Layout, card_scene
 from winnable.core.cards.stated import GAME
 from winnable.core.files import as_typed, opened
 from winnable.core.game import D, Deal, R, View
+from winnable.core.options import Option
 from winnable.core.scene import Scene
-from winnable.core.solitaire.game import Solitaire
+from winnable.core.solitaire.game import VERDICT_ONLY, Solitaire
+from winnable.core.solitaire.grades import GRADE, Trial
+from winnable.core.solitaire.review import Review
 from winnable.core.text import only_trying, quoted, warn
 from winnable.rules.cards import DECK, UNKNOWN, Card, Pile
 from winnable.rules.errors import IllegalMoveError, InputError, for_reader
 from winnable.rules.solitaire import STOCK, WASTE, CardMove, line_length, positions
+from winnable.solvers.core.budget import Budget
 
 Seen = frozenset[Card]  # the cards of the stock and waste that have been shown
 
@@ -48,6 +52,10 @@ class CardGame(Solitaire[R, P, Any]):
     # The rule options that most programs play by, where those are not the default.
     usual_rules: Mapping[str, str] = MappingProxyType({})
     table = "winnable.core.cards.table:CardTable"
+    solve_options: tuple[Option, ...] = (GRADE, VERDICT_ONLY)
+    review_options = (fair_review.FAIR, fair_review.EFFORT)
+    review_effort = sampling.NODES // 5  # of each hint that a fair review asks for
+    least_mistake = 0.2  # a smaller gap between two of a hint's figures may be its own error
 
     @abstractmethod
     def reader(self, rules: R) -> DealReader[P]: ...
@@ -130,6 +138,16 @@ class CardGame(Solitaire[R, P, Any]):
             options.get(sampling.EFFORT.name, sampling.NODES),
         )
 
+    def appraise(self, view: View[R, P, Any], line: Sequence[Any], effort: int) -> float:
+        """The figure that `advise` would give any line whose last move shows an unseen card."""
+        return sampling.appraise_by_sampling(
+            view,
+            self.unseen_cards(view.position, view.seen, view.rules),
+            lambda position, budget: self.search(position, view.rules, budget),
+            effort,
+            line,
+        )
+
     def purpose(self, view: View[R, P, Any], line: Sequence[Any]) -> str:
         if not line:
             return ""
@@ -143,6 +161,20 @@ class CardGame(Solitaire[R, P, Any]):
             )
         gain = end.score - view.position.score
         return f"score {gain} card{'s' * (gain > 1)}" if gain > 0 else ""
+
+    def trial(self, position: P, rules: R) -> Trial:
+        return panel.try_deal(self, position, rules, self.shown, self.layout)
+
+    def review(self, deal: Deal[R, P, Any], budget: Budget, **options: Any) -> Review:
+        fair, effort = (options.get(option.name) for option in CardGame.review_options)
+        if effort is not None and not fair:
+            raise InputError("--effort goes with --fair")
+        if not (deal.played and UNKNOWN in deal.start.cards()):
+            hindsight = super().review(deal, budget)
+            return fair_review.review_fairly(self, deal, hindsight, effort) if fair else hindsight
+        if not fair:
+            raise InputError("the deal has unknown cards (?? or ##), so only --fair can review it")
+        return fair_review.review_fairly(self, deal, None, effort)
 
     def seen_list(self, position: P, seen: Seen, rules: R) -> list[Card] | None:
         """The `seen` that is written with a position, or None if it goes without saying."""

@@ -3,22 +3,25 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from winnable.core.advice import plain
 from winnable.core.files import read_given
 from winnable.core.game import D, Deal, Game, M, P, R
-from winnable.core.options import DEAL, MOVES, NUMBERING, SEED, Option, truth
+from winnable.core.options import DEAL, MOVES, NUMBERING, SEED, Option, truth, whole
 from winnable.core.players import PROVED, PlayDeal, Played, Player
+from winnable.core.solitaire.grades import GRADE, Trial, scale_for
 from winnable.core.solitaire.result import SolitaireResult
 from winnable.core.solitaire.review import Review, review_line
 from winnable.core.solitaire.search import search_all
 from winnable.core.text import json_values, quoted, tidy
-from winnable.rules.errors import IllegalMoveError, InputError
+from winnable.rules.errors import IllegalMoveError, InputError, check_range
 from winnable.solvers.core.budget import Budget, Solution
 
 SHORTEST = Option("shortest", "Keep shortening the line while the budget lasts.", truth)
 VERDICT_ONLY = Option("verdict_only", "Give the verdict alone, without a line.", truth)
+PLY = Option("ply", "Stop after this many of the moves.  [default: at the end]", whole, "N")
 BEST_SCORE = Option("best_score", "Find the highest score of a lost deal.", truth)
 
 
@@ -33,7 +36,9 @@ class Solitaire(Game[R, P, M]):
     Positions must be hashable, and each of a position's moves must have its own `str`.
     """
 
-    position_options = (SEED, NUMBERING, DEAL, MOVES)
+    position_options = (SEED, NUMBERING, DEAL, MOVES, PLY)
+    scales: Path | None = None  # the file of the grades' scales that come with it
+    reference_deals = 50  # the winnable deals on which any other scale is measured
     solve_options: tuple[Option, ...] = (VERDICT_ONLY,)
 
     @property
@@ -90,6 +95,9 @@ class Solitaire(Game[R, P, M]):
             raise IllegalMoveError(error.reason) from None
 
     def set_up(self, **options: Any) -> Deal[R, P, M]:
+        if (ply := options.pop(PLY.name, None)) is not None:
+            whole_game = self.set_up(**options)
+            return whole_game.rewound(check_range(PLY.flag, ply, 0, len(whole_game.played)))
         named = (SEED, NUMBERING, DEAL, MOVES)
         seed, numbering, source, moves = (options.pop(option.name, None) for option in named)
         if (seed is None) == (source is None):
@@ -101,7 +109,7 @@ class Solitaire(Game[R, P, M]):
             rules, numbering = self.rules(**options), numbering or "native"
             seed = self.deal_number(seed, numbering, rules)
             start = self.start(seed, numbering, rules)
-            name = f"seed {seed}" if numbering == "native" else f"{numbering} deal {seed}"
+            name = self.deal_name(seed, numbering)
             deal: Deal[R, P, M] = Deal(self, rules, start, start, (), name, seed=seed)
         elif numbering is not None:
             raise InputError("--numbering goes with --seed, not with --deal")
@@ -117,6 +125,7 @@ class Solitaire(Game[R, P, M]):
         """Refuse a position that cannot arise under these rules."""
 
     def solve(self, deal: Deal[R, P, M], budget: Budget, **options: Any) -> SolitaireResult:
+        graded = bool(options.pop(GRADE.name, False))
         verdict_only = bool(options.get(VERDICT_ONLY.name))
         for other in self.solve_options if verdict_only else ():
             if other != VERDICT_ONLY and options.get(other.name):
@@ -135,7 +144,18 @@ class Solitaire(Game[R, P, M]):
             proved=found.proved,
             budget=budget,
             verdict_only=verdict_only,
+            fewest=found.fewest,
+            graded=graded,
+            grade=self.grade(deal) if graded and found.verdict == "winnable" else None,
         )
+
+    def trial(self, position: P, rules: R) -> Trial:
+        """How a panel of imperfect players fares. It must depend on nothing else."""
+        raise InputError(f"{self.name} has no grades")
+
+    def grade(self, deal: Deal[R, P, M]) -> int:
+        """From 1 to 5: in which fifth of the winnable deals a winnable position falls."""
+        return scale_for(self, deal.rules).grade(self.trial(deal.position, deal.rules))
 
     def review(self, deal: Deal[R, P, M], budget: Budget, **options: Any) -> Review:
         if not deal.played:

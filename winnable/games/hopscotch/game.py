@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 from collections.abc import Sequence
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
@@ -15,6 +16,7 @@ from winnable.core.game import Deal, View
 from winnable.core.options import Option, whole
 from winnable.core.players import Player
 from winnable.core.solitaire.game import BEST_SCORE, VERDICT_ONLY
+from winnable.core.solitaire.grades import GRADE, Trial
 from winnable.games.hopscotch import features, formats, hints
 from winnable.games.hopscotch.drawing import draw_table, lay_out
 from winnable.games.hopscotch.players import players_of
@@ -33,8 +35,10 @@ class Hopscotch(CardGame[Rules, Position]):
     aliases = ("calculation",)
     deal_formats = formats.FORMATS
     rule_options = (Option("reserves", "Reserve piles, 1 to 4.  [default: 4]", whole, "N"),)
-    solve_options = (BEST_SCORE, VERDICT_ONLY)
+    solve_options = (BEST_SCORE, GRADE, VERDICT_ONLY)
     hint_options = hints.OPTIONS
+    review_effort, least_mistake = hints.REVIEW_EFFORT, hints.LEAST_MISTAKE
+    scales, reference_deals = Path(__file__).with_name("scales.json"), 100
     comparison = MappingProxyType({"player": ("greedy", "fair", "solver")})
 
     @property
@@ -122,6 +126,22 @@ class Hopscotch(CardGame[Rules, Position]):
 
     def advise(self, view: View[Rules, Position, Move], **options: Any) -> Advice:
         return hints.advise(view, **options)
+
+    def appraise(
+        self, view: View[Rules, Position, Move], line: Sequence[Move], effort: int
+    ) -> float:
+        return hints.appraise(view, line, effort)
+
+    def purpose(self, view: View[Rules, Position, Move], line: Sequence[Move]) -> str:
+        return hints.purpose(view, line) or super().purpose(view, line)
+
+    def spoken(self, text: str) -> str:
+        return hints.without_suits(text)
+
+    def trial(self, position: Position, rules: Rules) -> Trial:
+        from winnable.solvers.hopscotch.panel import try_deal
+
+        return Trial(*try_deal(position, rules))
 
     def features(self, position: Position, rules: Rules) -> dict[str, int]:
         return features.features(position)

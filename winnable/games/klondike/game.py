@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
@@ -13,6 +14,7 @@ from winnable.core.cards.scene import Layout
 from winnable.core.game import Deal, View
 from winnable.core.players import Player
 from winnable.core.solitaire.game import BEST_SCORE, SHORTEST, VERDICT_ONLY
+from winnable.core.solitaire.grades import GRADE, Trial
 from winnable.games.klondike import features, formats, hints, rule_sets
 from winnable.games.klondike.drawing import draw_table, lay_out
 from winnable.games.klondike.moves import MOVES
@@ -31,8 +33,10 @@ class Klondike(CardGame[Rules, Position]):
     name = "klondike"
     deal_formats = formats.FORMATS
     rule_options = rule_sets.OPTIONS
-    solve_options = (SHORTEST, BEST_SCORE, VERDICT_ONLY)
+    solve_options = (SHORTEST, BEST_SCORE, GRADE, VERDICT_ONLY)
     hint_options = hints.OPTIONS
+    review_effort, least_mistake = hints.REVIEW_EFFORT, hints.LEAST_MISTAKE
+    scales, reference_deals = Path(__file__).with_name("scales.json"), 500
     usual_rules = MappingProxyType({"rules": "standard"})
     comparison = MappingProxyType({"rules": ("classic", "standard"), "draw": (1, 3)})
 
@@ -114,6 +118,16 @@ class Klondike(CardGame[Rules, Position]):
 
     def advise(self, view: View[Rules, Position, Move], **options: Any) -> Advice:
         return hints.advise(view, **options)
+
+    def appraise(
+        self, view: View[Rules, Position, Move], line: Sequence[Move], effort: int
+    ) -> float:
+        return hints.appraise(view, line, effort)
+
+    def trial(self, position: Position, rules: Rules) -> Trial:
+        from winnable.solvers.klondike.fair.panel import try_deal
+
+        return Trial(*try_deal(position, rules))
 
     def features(self, position: Position, rules: Rules) -> dict[str, int]:
         return features.features(position, rules)
