@@ -122,6 +122,7 @@ def test_a_report_draws_a_panel(cli, comparison, tmp_path):
         ({}, ["classic, draw 1", "classic, draw 3", "standard, draw 1", "standard, draw 3"]),
         ({"draw": [1, 3]}, ["draw 1, 1 pass", "draw 3, 3 passes"]),
         ({"draw": 3, "fan": [True, False]}, ["fan", "no fan"]),
+        ({"sides": [{}, {"rules": "vegas"}]}, ["rules default", "vegas"]),
         ({"player": ["prover", "gambler"], "luck": 2}, ["prover", "gambler, luck 2"]),
     ],
 )

@@ -42,7 +42,9 @@ def test_features_are_in_every_form_of_the_rows(cli, tmp_path):
     for rows in (study.rows, winnable.load(tmp_path / "out").rows, *stored):
         assert_frame_equal(rows[facts.columns], facts, check_dtype=False)
     assert cli("study --player prover --draw 3 --out", tmp_path / "out").refused("with --features")
-    assert cli("study --game checkers --features").refused("has none")
+    assert cli("study --game checkers --features").refused("no features")
+    with pytest.raises(winnable.InputError, match="house rules"):
+        winnable.compare(sides=[{}, {"rule": {"spaces": "any"}}], deals=1, features=True)
 
 
 def test_klondikes_features_of_a_deal_counted_by_hand():
@@ -101,6 +103,7 @@ def test_seeds_come_from_the_commands_own_output(cli, tmp_path):
     chosen = list(found.select_seeds())
     rows = found.rows[found.rows.seed.isin(chosen)]
     texts = (cli("seeds", folder).out, cli("seeds --json", folder).out, rows.to_csv())
+    texts += ("My seeds\n\n" + rows.seed.astype(float).to_csv(index=False),)
     for text in (*texts, "\ufeff" + rows.to_csv(sep=";", index=False, lineterminator="\r\n")):
         file.write_bytes(text.encode())
         assert list(winnable.study(player="gambler", jobs=1, seeds=file).rows.seed) == chosen
@@ -114,7 +117,7 @@ def test_seeds_come_from_the_commands_own_output(cli, tmp_path):
         ("deal,verdict\n1,won\n", "column called seed"),
         ("seed,verdict\n1,won\n1.8E+19,won\n", "line 3"),
         ("seed,verdict\n1,won\n,won\n", "line 3"),
-        ('{"seeds": [[1, 1000]]}', "a seed"),
+        ('{"seeds": [[1, 1000]]}', "the list in"),
         ('{"seeds": [1,', "JSON"),
         ("", "not 0"),
     ],

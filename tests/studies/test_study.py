@@ -154,3 +154,7 @@ def test_memory_does_not_grow_with_the_deals(played, monkeypatch, tmp_path):
 )
 def test_bad_input(cli, flags, cause):
     assert cli(f"study --draw 7 {flags}").refused(cause)
+
+
+def test_how_a_study_is_run_does_not_choose_its_game(cli):
+    assert cli("study --player greedy --deals 1 --jobs 1 --json").json["game"] == "klondike"

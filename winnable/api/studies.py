@@ -9,6 +9,8 @@ from typing import Any, Unpack
 from winnable.api.findings import Comparison, Interrupted, Study, findings_of
 from winnable.api.keywords import CompareKeywords, StudyKeywords, Subject, spelt_keywords
 from winnable.core.files import File, check_outside, naming, text_output
+from winnable.core.game import AnyGame
+from winnable.core.options import Option
 from winnable.core.play import StrategyError
 from winnable.games.requests import resolve
 from winnable.studies import saved
@@ -35,8 +37,7 @@ def study(game: Subject = None, **options: Unpack[StudyKeywords]) -> Study:
     Without `out` the rows are kept in memory, unless `keep_rows=False`. Ctrl-C raises a
     KeyboardInterrupt whose `partial` holds the result so far.
     """
-    found, values = resolve(game, options)
-    sample, conduct = take(values, SAMPLE), take(values, CONDUCT)
+    found, values, sample, conduct = _request(game, options, CONDUCT)
     return Study(_conduct((make_side(found, values),), (), sample, conduct))
 
 
@@ -54,9 +55,21 @@ def compare(
     With neither, the game chooses what to vary. `imply=True` skips the searches that another
     side's verdict settles.
     """
-    found, values = resolve(game, options)
-    sample, conduct = take(values, SAMPLE), take(values, (*CONDUCT, IMPLY))
+    found, values, sample, conduct = _request(game, options, (*CONDUCT, IMPLY))
     return Comparison(_conduct(*make_comparison(found, values, sides), sample, conduct))
+
+
+def _request(
+    game: Subject, options: Mapping[str, Any], conducting: Sequence[Option]
+) -> tuple[AnyGame, dict[str, Any], dict[str, Any], dict[str, Any]]:
+    """The game, and the options of the sides, of the sample and of how to run it.
+
+    The last are taken first: `jobs` is also an option of solving checkers, but names no game here.
+    """
+    conduct = take(rest := dict(options), conducting)
+    found, values = resolve(game, rest)
+    sample = take(values, SAMPLE)
+    return found, values, sample, conduct
 
 
 def _conduct(

@@ -59,7 +59,7 @@ def conduct_study(
     with contextlib.ExitStack() as stack:
         seeds, file = _choose_deals(sides, sample, stack)
         numbering, digest = sample.get("numbering", "native"), file.digest if file else None
-        features = _features(sides[0], seeds, numbering, file) if conduct.get("features") else ()
+        features = _features(sides, seeds[0][0], numbering, file) if conduct.get("features") else ()
         plan = Plan(sides, pairs, numbering, digest, bool(conduct.get("imply")), features)
         start_workers = _choose_workers(plan, size_of(seeds), conduct)
         folder = None
@@ -162,11 +162,18 @@ def _choose_deals(
     return seeds, None
 
 
-def _features(side: Side, seeds: Seeds, numbering: str, file: DealFile | None) -> tuple[str, ...]:
-    """The names of the facts that the game gives about a deal."""
-    first = file.positions(0)[1] if file else side.game.start(seeds[0][0], numbering, side.rules)
-    if not (names := tuple(side.game.features(side.game.known(first), side.rules))):
-        raise InputError(f"--features does not apply to {side.game_name}, which has none")
+def _features(
+    sides: Sequence[Side], seed: int, numbering: str, file: DealFile | None
+) -> tuple[str, ...]:
+    """The names of the facts that the game gives about a deal, such as this one."""
+    for side in sides:
+        game, rules = side.game, side.rules
+        first = (
+            game.adopt(file.positions(0)[1], rules) if file else game.start(seed, numbering, rules)
+        )
+        if not (names := tuple(game.features(game.known(first), rules))):
+            what = side.game_name if game.listed else "house rules"
+            raise InputError(f"--features does not apply to {what}: no features are defined")
     return names
 
 

@@ -23,6 +23,8 @@ Pairs: TypeAlias = tuple[tuple[int, int, str], ...]
 Axis: TypeAlias = Sequence[Mapping[str, Any]]  # choices, each of some options
 
 MAX_SIDES = 64
+DEFAULT = "default"  # stands for a rule that was left out, and for a side that changes nothing
+_NAMES = ("rules", "player", "variant")  # options whose values speak for themselves
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class Side:
         """The value of one rule, whether or not it was given."""
         stated = self.game.rules_json(self.rules) | dict(self.options)
         if name not in stated:
-            return getattr(self.rules, name, None)
+            return getattr(self.rules, name, DEFAULT)
         return "unlimited" if stated[name] is None else stated[name]
 
     def is_looser(self, other: "Side") -> bool:
@@ -146,8 +148,8 @@ class Plan:
     @functools.cached_property
     def short_labels(self) -> tuple[str, ...]:
         """A name for each side that says only how it differs from the others: "draw 3"."""
-        options = {option.name: option for option in self.sides[0].game.rule_options}
-        named = any(options[name].choices for name in self.varied if name in options)
+        options = {option.name for option in self.sides[0].game.rule_options}
+        named = any(name in _NAMES for name in self.varied if name in options)
         # A rule set is known by its name. Otherwise one option may bring another change with it.
         for spelt in (not named, False):
             labels = []
@@ -155,10 +157,10 @@ class Plan:
                 values = {k: v[index] for k, v in self.varied.items() if v[index] is not None}
                 rules = [p for p in side.rule_phrases if spelt and p not in self.shared_phrases]
                 rest = _words({k: v for k, v in values.items() if not (spelt and k in options)})
-                labels.append(", ".join(filter(None, (*rules, rest))))
-            if all(labels) and len(set(labels)) == len(labels):
+                labels.append(", ".join(filter(None, (*rules, rest))) or DEFAULT)
+            if len(set(labels)) == len(labels):
                 return tuple(labels)
-        return tuple(f"{letter(index)} {label}".strip() for index, label in enumerate(labels))
+        return tuple(f"{label} ({letter(index)})" for index, label in enumerate(labels))
 
     @functools.cached_property
     def shared_phrases(self) -> list[str]:
@@ -187,7 +189,7 @@ def phrase(item: tuple[str, Any]) -> str:
         return value.name
     if isinstance(value, bool):
         return name if value else f"no {name}"
-    return value if isinstance(value, str) and value != "unlimited" else f"{name} {value}"
+    return value if name in _NAMES and value != DEFAULT else f"{name} {value}"
 
 
 def make_side(game: Game[Any, Any, Any], options: Mapping[str, Any]) -> Side:
@@ -244,8 +246,13 @@ def _pairs(axes: Sequence[Axis], chosen: Sequence[tuple[int, Axis]]) -> Pairs:
         others = [n for n, axis in enumerate(axes) if n != place and len(axis) > 1]
         for (a, left), (b, right) in itertools.combinations(in_order, 2):
             if a != b and all(left[n] is right[n] for n in others):
-                context = f" ({', '.join(_words(left[n]) for n in others)})" * bool(others)
-                words = f"{_words(left[place])} against {_words(right[place])}{context}"
+                context = f" ({', '.join(_words(left[n]) or DEFAULT for n in others)})" * bool(
+                    others
+                )
+                words = (
+                    " against ".join(_words(side[place]) or DEFAULT for side in (left, right))
+                    + context
+                )
                 pairs.setdefault((a, b), words)
     return tuple((a, b, words) for (a, b), words in pairs.items())
 

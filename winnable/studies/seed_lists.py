@@ -1,6 +1,7 @@
 """The seeds that a user names: as ranges, as a collection, or in a file."""
 
 import csv
+import itertools
 import json
 import os
 import re
@@ -9,13 +10,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from winnable.core.files import STANDARD_OUTPUT, TextFile
-from winnable.core.text import MAX_BATCH_BYTES, lines_of, quoted
+from winnable.core.text import lines_of, quoted
 from winnable.rules.errors import InputError, check_range
 from winnable.studies.seeds import MAX_DEALS, Seeds, merged, size_of
+
+TITLE_LINES = 20  # the most that are searched for a table's header
 
 _LARGEST = 10**38 - 1  # what a Parquet decimal holds
 _SPAN = re.compile(r"(-?\d{1,38})(?:\.\.(-?\d{1,38}))?", re.ASCII)
 _LIST = re.compile(r"[-\d\s.,]*")
+_HEADER = re.compile(r'(?:^|[,;\t|])[ "]*seed[ "]*(?:$|[,;\t|])', re.IGNORECASE)
 _THOUSANDS = re.compile(r"(?<!\d)\d{1,3},\d{3}(?!\d)")
 _WANTED = "a range such as 1..1000, a list, or a file of seeds"
 
@@ -91,15 +95,22 @@ def _in_file(file: str | os.PathLike[str]) -> Iterator[range]:
     """What `winnable seeds` prints, as text or JSON, or a table with a `seed` column."""
     source = TextFile(os.fspath(file))
     name, lines = source.name, lines_of(source.chunks())
-    first = next(source.chunks(), "").lstrip().partition("\n")[0]
-    if first.startswith(("{", "[")):
-        yield from _in_json(source.text(MAX_BATCH_BYTES), name)
-    elif _LIST.fullmatch(first) or first.startswith("#"):
-        for number, line in enumerate(lines, 1):
-            if seeds := line.partition("#")[0].strip():
-                yield from _listed(seeds, f"line {number} of {name}")
-    else:
-        yield from _in_table(lines, max(",;\t", key=first.count), name)
+    top = list(itertools.islice(lines, TITLE_LINES))
+    if "".join(top).lstrip().startswith(("{", "[")):
+        return _in_json("\n".join(itertools.chain(top, lines)), name)
+    first = next(filter(None, (line.partition("#")[0].strip() for line in top)), "")
+    if _LIST.fullmatch(first):
+        return _in_lines(itertools.chain(top, lines), name)
+    for above, line in enumerate(top):
+        if _HEADER.search(line):
+            return _in_table(itertools.chain(top[above:], lines), line, above, name)
+    raise InputError(f"{name} needs a seed on each line, or a column called seed")
+
+
+def _in_lines(lines: Iterator[str], name: str) -> Iterator[range]:
+    for number, line in enumerate(lines, 1):
+        if seeds := line.partition("#")[0].strip():
+            yield from _listed(seeds, f"line {number} of {name}")
 
 
 def _in_json(text: str, name: str) -> Iterator[range]:
@@ -110,19 +121,24 @@ def _in_json(text: str, name: str) -> Iterator[range]:
     listed = document.get("seeds") if isinstance(document, dict) else document
     if not isinstance(listed, list):
         raise InputError(f'{name} is not a JSON list of seeds, such as {{"seeds": [1, 2]}}')
-    return _singly(listed)
+    return (_cell(str(seed), f"the list in {name}") for seed in listed)
 
 
-def _in_table(lines: Iterator[str], delimiter: str, name: str) -> Iterator[range]:
-    reader = csv.reader(lines, delimiter=delimiter)
+def _in_table(lines: Iterator[str], header: str, above: int, name: str) -> Iterator[range]:
+    reader = csv.reader(lines, delimiter=max(",;\t|", key=header.count))
     try:
-        header = [cell.strip().lower() for cell in next(filter(None, reader))]
-        if header.count("seed") != 1:
-            raise InputError(f"{name} needs a seed on each line, or one column called seed")
-        column = header.index("seed")
+        names = [cell.strip(' "').lower() for cell in next(reader)]
+        if names.count("seed") != 1:
+            raise InputError(f"{name} needs one column called seed, not {names.count('seed')}")
+        column = names.index("seed")
         for row in reader:
             if any(map(str.strip, row)):
-                cell = row[column].strip() if column < len(row) else ""
-                yield _span(cell, f"the seed column on line {reader.line_num} of {name}")
+                where = f"the seed column on line {above + reader.line_num} of {name}"
+                yield _cell(row[column] if column < len(row) else "", where)
     except csv.Error as error:
-        raise InputError(f"line {reader.line_num} of {name} is not CSV: {error}") from None
+        raise InputError(f"line {above + reader.line_num} of {name} is not CSV: {error}") from None
+
+
+def _cell(text: str, source: str) -> range:
+    """A seed that has been a float keeps its digits only if it is short, and not in E notation."""
+    return _span(re.sub(r"^(-?\d{1,15})\.0$", r"\1", text.strip()), source)
