@@ -77,12 +77,21 @@ def test_other_rules_are_measured_once_and_a_damaged_scale_again(tmp_path, monke
     assert scales == [(scales[0][0], measured) for measured in (True, False, True)]
 
 
-def test_the_general_panel_sees_no_hidden_card_and_tells_deals_apart():
+def test_the_general_panel_repeats_itself_and_tells_deals_apart():
     golf = find_game("golf")
     rules = golf.rules()
     trials = [golf.trial(golf.start(seed, "native", rules), rules) for seed in (1, 2, 3, 1)]
     assert trials[0] == trials[3]
     assert len({trial.ease for trial in trials}) == 3
+
+
+def test_a_game_with_no_panel_of_its_own_is_packed(tmp_path, monkeypatch):
+    monkeypatch.setattr(grades, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(type(find_game("golf")), "reference_deals", 10)
+    pack = winnable.pack("golf", deals=2, grade=[1, 5])
+    scale_for.cache_clear()
+    assert sorted(packed.grade for packed in pack) == [1, 5]
+    assert all(packed.deal.after(packed.moves).is_won for packed in pack)
 
 
 def test_the_file_is_the_same_for_any_number_of_jobs(cli, tmp_path):

@@ -41,7 +41,13 @@ Children: TypeAlias = Callable[[Any], Sequence[_Child]]
 def try_deal(
     game: AnyGame, start: Any, rules: Any, shown: Callable[..., Pile], layout: Callable[..., Layout]
 ) -> Trial:
-    """`shown` and `layout` are the card game's own."""
+    """`shown` and `layout` are the card game's own.
+
+    Progress goes by the best table reached, since a lost game of Spider seldom scores at all.
+    """
+
+    def appeal(position: Any) -> int:
+        return SCORED * (game.score(position, rules) or 0) + _appeal(layout(position, rules))
 
     @functools.cache
     def children(position: Any) -> list[_Child]:
@@ -49,24 +55,27 @@ def try_deal(
         for move in game.legal_moves(position, rules):
             after = game.play(position, move, rules)
             is_news = UNKNOWN in shown(position, move, after, rules)
-            appeal = SCORED * after.score + _appeal(layout(after, rules)) + NEWS * is_news
-            found.append(_Child(move, after, appeal, is_news))
+            found.append(_Child(move, after, appeal(after) + NEWS * is_news, is_news))
         return found
 
-    games = [
-        play_out(game, rules, Start(start), _Player(children, foresight, random.Random(number)))
-        for number, foresight in enumerate(FORESIGHTS)
-    ]
-    wins = sum(played.verdict == game.endings.won for played in games)
-    scored = sum(played.score or 0 for played in games)
-    return Trial(len(games), wins, scored / (len(games) * len(list(start.cards()))))
+    first = game.view(start, game.seen_at(start, rules), rules).position
+    opening, whole = appeal(first), SCORED * len(list(start.cards()))
+    wins, progress = 0, 0.0
+    for number, foresight in enumerate(FORESIGHTS):
+        player = _Player(children, foresight, random.Random(number), opening)
+        won = play_out(game, rules, Start(start), player).verdict == game.endings.won
+        wins += won
+        progress += 1 if won else min(1, (player.record - opening) / whole)
+    return Trial(len(FORESIGHTS), wins, progress / len(FORESIGHTS))
 
 
 class _Player:
-    def __init__(self, children: Children, foresight: int, generator: random.Random) -> None:
+    def __init__(
+        self, children: Children, foresight: int, generator: random.Random, opening: int
+    ) -> None:
         self._children, self._foresight, self._generator = children, foresight, generator
         self._visited: set[Any] = set()
-        self._record, self._stalled = float("-inf"), 0
+        self.record, self._stalled = opening, 0  # the appeal of the best table so far
 
     def __call__(self, view: AnyView) -> Sequence[Any]:
         if self._stalled == PATIENCE or view.game.is_won(view.position, view.rules):
@@ -91,8 +100,8 @@ class _Player:
         _, line = best
         self._visited.update(child.position for child in line)
         self._stalled += 1
-        if line and line[-1].appeal > self._record:
-            self._record, self._stalled = line[-1].appeal, 0
+        if line and line[-1].appeal > self.record:
+            self.record, self._stalled = line[-1].appeal, 0
         return [child.move for child in line]
 
 

@@ -28,7 +28,7 @@ RAREST_WIN = 200  # one deal in so many must be winnable for a scale to be measu
 
 
 class Trial(NamedTuple):
-    """A panel's games on one deal. `progress` is its mean score, as a share of a win's."""
+    """A panel's games on one deal. `progress`, from 0 to 1, is how far they got on average."""
 
     games: int
     wins: int
