@@ -2,8 +2,15 @@
 
 import re
 
+import pytest
+
 import winnable
+from winnable.core.advice import Choice
+from winnable.games.hopscotch import hints
 from winnable.rules.hopscotch import FOUNDATIONS
+from winnable.rules.solitaire import Move
+
+pytestmark = pytest.mark.filterwarnings("ignore:no stock is given")
 
 
 def hint(table, **options):
@@ -38,3 +45,11 @@ def test_a_card_that_could_go_home_either_does_or_is_said_to_be_held_back():
             held += 1
         game = game.after(best.moves)
     assert held
+
+
+def test_no_natural_move_is_preferred_to_a_certainty_or_to_the_last_chance(monkeypatch):
+    home, reserve = (Move("waste", target, "2D") for target in ("f1", "r1"))
+    for best, natural in ((1, 0.9999), (0.0005, 0)):
+        ranked = [Choice((reserve,), best), Choice((home,), natural)]
+        monkeypatch.setattr(hints, "_ranked", lambda *_, ranked=ranked: ranked)
+        assert hint("waste: 2D\n").choices == tuple(ranked)

@@ -103,6 +103,12 @@ def test_a_game_with_no_player_of_its_own_is_judged_by_sampling():
     assert review.end_estimate < review.start_estimate
 
 
+def test_hints_too_weak_to_find_a_win_blame_nobody():
+    golf = winnable.deal("golf", seed=2)
+    golf = golf.play(golf.legal_moves()[0])
+    assert winnable.review(as_recorded(golf), fair=True, effort=1).cause == "unknown"
+
+
 def test_ply_picks_a_point_in_the_game(cli):
     game = greedy_game(7)
     assert winnable.deal(game, ply=9).position == game.rewound(9).position

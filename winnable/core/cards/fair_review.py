@@ -20,7 +20,7 @@ EFFORT = Option("effort", "With --fair: the effort of each hint, as for `hint`."
 HOPELESS = 0.005  # a game with no more than this to gain has been lost
 SHOWN = 3  # mistakes told in full
 
-Cause = Literal["won", "unfinished", "play", "luck"]
+Cause = Literal["won", "unfinished", "play", "luck", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,10 @@ class FairReview(Review):
         if deal.is_won:
             return "won"
         banked = deal.position.score / self._cards if self._for_money else 0
-        if self.end_estimate - banked > HOPELESS:
+        if self.end_estimate - banked > HOPELESS or self.verdict == "winnable":
             return "unfinished"
+        if not any(d.best for d in self.decisions) and self.verdicts[0] != "unwinnable":
+            return "unknown"  # the hints may only have been too weak
         return "play" if self.given_away > max(0, -self.luck) else "luck"
 
     @property
@@ -132,6 +134,8 @@ class FairReview(Review):
         return paragraphs
 
     def _ruling(self) -> str:
+        if self.cause == "unknown":
+            return "No hint found a way to win, so no play can be judged; try a higher --effort."
         start, end = self._figure(self.start_estimate), self._figure(self.end_estimate)
         opening = {
             "won": "The game was won.",

@@ -14,6 +14,8 @@ from winnable.core.terminal import fancy_cards, paint
 from winnable.rules.solitaire import positions
 from winnable.solvers.core.budget import Solution, Verdict
 
+SCREEN_LINES = 24
+
 _LABELS = {"winnable": "still winnable", "unwinnable": "lost", "unknown": "unknown"}
 _COLOURS = {"winnable": "green", "unwinnable": "red", "unknown": "yellow"}
 
@@ -110,6 +112,10 @@ class Review(Result):
             win = game.move_lines(deal.start, self._won_game, deal.rules)[self.branch :]
             lines += ["", f"Before move {self.branch + 1}:", "", game.draw(fork, deal.rules, fancy)]
             lines += ["", "A win from there:", "", *map(cards, win)]
+        if len("\n".join(lines).split("\n")) >= SCREEN_LINES:
+            lines += ["", cards(self.summary)]  # again, since the first has scrolled away
+        if self.first_losing_move and game.review_options:
+            lines.append("That is with all cards known; --fair judges from what could be seen.")
         return "\n".join(lines)
 
     @property

@@ -20,6 +20,8 @@ HINT_EFFORT = 128
 REVIEW_EFFORT = 32
 OPTIONS = (effort_option(HINT_EFFORT),)
 EQUAL = 0.001  # chances so close are one figure on the screen
+EQUAL_SHARE = 0.02  # but of a slim chance, no more than this share is given up
+LEAST_TOP_FIGURE = 0.9985  # every chance from here up is shown as 99.9%
 LEAST_MISTAKE = 0.05
 
 CHANCE_MEANS = (
@@ -41,9 +43,9 @@ def advise(view: Table, effort: int = HINT_EFFORT) -> Advice:
     if not (position.stock or position.waste):
         return Advice(tuple(choices), CHANCE_MEANS)
 
-    bar = choices[0].estimate - EQUAL
+    bar = _as_good(choices[0].estimate)
     choices, held = _unload(position, rules, effort, choices, bar)
-    bar = min(choices[0].estimate, max(bar, choices[0].estimate - EQUAL))
+    bar = max(bar, _as_good(choices[0].estimate))
     equals = [choice for choice in choices if choice.estimate >= bar]
     best, *others = sorted(equals, key=lambda choice: _strangeness(choice, position, rules))
     worse = list(_distinct(choices[len(equals) :], best, position, rules))
@@ -74,6 +76,13 @@ def purpose(view: Table, line: Sequence[Move]) -> str:
 def without_suits(text: str) -> str:
     """Suits do not matter, and a player who typed only ranks was never shown these."""
     return _SUIT.sub("", text)
+
+
+def _as_good(best: float) -> float:
+    """The least chance that counts as equal to the best. No risk equals a certainty."""
+    if best == 1:
+        return best
+    return min(best - min(EQUAL, EQUAL_SHARE * best), LEAST_TOP_FIGURE)
 
 
 def _ranked(position: Position, rules: Rules, effort: int) -> list[Choice]:
