@@ -1,7 +1,7 @@
 """What a game gives the page: things to draw, and where each of them is after every move."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 Point: TypeAlias = tuple[int, int]
 
@@ -9,7 +9,10 @@ LETTER_WIDTH, LINE_HEIGHT, LEAST_LETTERS = 15, 32, 40  # of a table that is text
 
 
 class Place(NamedTuple):
-    """Where a card or piece is. `state` holds CSS classes: down, moved, king, taken."""
+    """Where a card, or a piece (`b` or `w`), is.
+
+    `state` holds CSS classes: down, moved, king, taken, and asked for a card still to be named.
+    """
 
     name: str
     x: int
@@ -24,6 +27,7 @@ class Frame(NamedTuple):
     status: str
     captions: Sequence[str] = ()  # one for each of the scene's slots
     trail: Sequence[Point] = ()
+    buried: Sequence[tuple[str, Sequence[str]]] = ()  # each squared pile's hidden cards, top first
 
 
 class Slot(NamedTuple):
@@ -43,6 +47,11 @@ class Scene(NamedTuple):
     frames: Sequence[Frame]
     numbers: Sequence[str]
     texts: Sequence[str]
+
+    def to_json(self) -> dict[str, Any]:
+        """What the pages' `Scene` type describes."""
+        frames = [frame._asdict() for frame in self.frames]
+        return {"kind": self.kind, "size": self.size, "slots": self.slots, "frames": frames}
 
 
 def move_numbers(count: int) -> list[str]:

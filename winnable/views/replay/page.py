@@ -1,13 +1,18 @@
 """The page. The rules place every card and piece here; its script only shows those places."""
 
+import re
 from collections.abc import Sequence
+from importlib.resources import files
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from winnable.core.game import Deal, Result
-from winnable.core.scene import Frame, Scene
+from winnable.core.scene import Point, Scene
+
+SCRIPTS = ("dom.js", "faces.js", "table.js", "page.js")  # each after those that it imports
+BETTER_KEY = "A blue arrow shows the better move."
 
 
 class Tab(NamedTuple):
@@ -27,7 +32,8 @@ def replay_page(subject: Result | Deal[Any, Any, Any]) -> str:
     """One self-contained HTML page that replays a deal's moves and those that a result found."""
     deal, result = (subject, None) if isinstance(subject, Deal) else (subject.deal, subject)
     lines = _lines(deal, result)
-    frames = [frame for line in lines for frame in line.scene.frames]
+    better = _better_trails(result) if result else {}
+    places = (place for line in lines for place in line.scene.frames[0].places)
     templates = Environment(
         loader=PackageLoader("winnable.views.replay", ""),
         autoescape=True,
@@ -40,14 +46,35 @@ def replay_page(subject: Result | Deal[Any, Any, Any]) -> str:
         title=deal.title,
         rules=deal.game.describe(deal.rules),
         summary=result.summary if result else "",
+        key=" ".join(filter(None, (result.key, BETTER_KEY * bool(better)))) if result else "",
         lines=lines,
-        scene=lines[0].scene,
-        names=sorted({place.name for frame in frames for place in frame.places}),
-        data=[
-            {"opensAt": line.opens_at, "frames": list(map(Frame._asdict, line.scene.frames))}
-            for line in lines
-        ],
+        hides_cards=any("down" in place.state for place in places),
+        script=_script(),
+        data={
+            "marked": result.marked if result else (),
+            "lines": [
+                {"opensAt": line.opens_at, "scene": line.scene.to_json()}
+                | {"better": {step: trail for step, trail in better.items() if step <= line.played}}
+                for line in lines
+            ],
+        },
     )
+
+
+def _script() -> str:
+    """The modules as one, since a page that stands alone can import nothing."""
+    sources = (files(__package__).joinpath(name).read_text("utf-8") for name in SCRIPTS)
+    return re.sub(r"^import .*\n|^export ", "", "\n".join(sources), flags=re.M)
+
+
+def _better_trails(result: Result) -> dict[int, Sequence[Point]]:
+    """For the step after each mistake, the way that the better move would have gone."""
+    deal, trails = result.deal, {}
+    for index, line in result.better.items():
+        scene = deal.game.scene(deal.rewound(index).position, line[:1], deal.rules)
+        if trail := scene.frames[-1].trail:
+            trails[index + 1] = trail
+    return trails
 
 
 def _lines(deal: Deal[Any, Any, Any], result: Result | None) -> list[Tab]:
