@@ -26,6 +26,8 @@ COMMANDS = {
     "verify": "winnable.cli.verify:verify",
     "review": "winnable.cli.review:review",
     "hint": "winnable.cli.hint:hint",
+    "play": "winnable.web.commands:play",
+    "serve": "winnable.web.commands:serve",
     "pack": "winnable.cli.pack:pack",
 }
 

@@ -1,0 +1,122 @@
+"""The coach's answers. Each is about the position that it was asked in, and no other."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from winnable.api import deals, hints
+from winnable.core.game import AnyDeal, Result
+from winnable.core.options import Option
+from winnable.core.table import Line, Table, table_of
+from winnable.core.wording import told
+
+GLANCE_SECONDS, SEARCH_SECONDS, REVIEW_SECONDS = 5, 20, 5  # the last is for each position
+CHOICES_SHOWN, STEPS_SHOWN = 3, 3
+
+_VERDICTS = {
+    "winnable": "This game can still be won.",
+    "unwinnable": "This game can no longer be won.",
+    "unknown": "The solver could not decide this position in the time allowed.",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    verdict: str = ""
+    key: str = ""  # to its figures
+    lines: Sequence[Line] = ()
+    marked: Sequence[str] = ()
+    play: Sequence[Any] = ()  # moves to make at once
+    back: int | None = None  # how many moves to keep
+    remarks: Sequence[str] = ()  # one for each move played
+    better: Mapping[int, Sequence[Any]] = field(default_factory=dict)
+
+
+class Topic(NamedTuple):
+    label: str
+    answer: Callable[[AnyDeal], Answer]
+    watches: bool = False  # once asked, it is asked again after every move
+    needs_all_cards: bool = False
+    needs_moves: bool = False
+
+
+def _wished(offered: Sequence[Option], wish: str) -> dict[str, Any]:
+    """A flag, if this game has it."""
+    return {option.name: True for option in offered if option.name == wish}
+
+
+def _solved(deal: AnyDeal, seconds: int, wish: str = "") -> Result:
+    return deals.solve(deal, time_limit=seconds, **_wished(deal.game.solve_options, wish))
+
+
+def _winnable(deal: AnyDeal) -> Answer:
+    verdict = _solved(deal, GLANCE_SECONDS, "verdict_only").verdict
+    return Answer("The game is won." if deal.is_won else _VERDICTS[verdict], verdict)
+
+
+def _hint(deal: AnyDeal) -> Answer:
+    hint = hints.hint(deal)
+    lines = [
+        Line(
+            choice.figure,
+            told(deal.view(), choice.moves, STEPS_SHOWN),
+            choice.moves,
+        )
+        for choice in hint.choices[:CHOICES_SHOWN]
+    ]
+    text = " ".join(filter(None, (hint.headline, hint.note)))
+    return Answer(text, key=hint.estimate_means * bool(lines), lines=lines)
+
+
+def _why(deal: AnyDeal) -> Answer:
+    result = _solved(deal, SEARCH_SECONDS, "why")
+    if result.verdict != "unwinnable":
+        return Answer(_VERDICTS[result.verdict], result.verdict)
+    return Answer(result.summary, result.verdict, marked=result.marked)
+
+
+def _win(deal: AnyDeal) -> Answer:
+    result = _solved(deal, SEARCH_SECONDS)
+    if result.verdict != "winnable":
+        return Answer(_VERDICTS[result.verdict], result.verdict)
+    return Answer(f"A win in {len(result.line)} more moves.", result.verdict, play=result.line)
+
+
+def _back(deal: AnyDeal) -> Answer:
+    review = deals.review(deal, time_limit=REVIEW_SECONDS)
+    if not review.alternative:
+        return Answer(review.summary, review.verdict)
+    better = {review.branch: review.alternative[:1]}
+    return Answer(review.summary, back=review.branch, remarks=review.notes, better=better)
+
+
+def _review(deal: AnyDeal) -> Answer:
+    limit = {} if table_of(deal.game).sides else {"time_limit": REVIEW_SECONDS}
+    review = deals.review(deal, **limit | _wished(deal.game.review_options, "fair"))
+    better = {index: line[:1] for index, line in review.better.items()}
+    return Answer(review.summary, key=review.key, remarks=review.notes, better=better)
+
+
+def _evaluation(deal: AnyDeal) -> Answer:
+    text, lines = table_of(deal.game).lines(deal)
+    return Answer(text, lines=lines)
+
+
+_FOR_ONE = {
+    "winnable": Topic("Is it still winnable?", _winnable, watches=True, needs_all_cards=True),
+    "hint": Topic("Hint", _hint),
+    "back": Topic("Back to where I lost it", _back, needs_all_cards=True, needs_moves=True),
+    "why": Topic("Why is it lost?", _why, needs_all_cards=True),
+    "win": Topic("Play out the win", _win, needs_all_cards=True),
+    "review": Topic("Review my game", _review, needs_moves=True),
+}
+_FOR_TWO = {
+    "evaluation": Topic("Evaluation and best lines", _evaluation, watches=True),
+    "hint": Topic("Hint", lambda deal: replace(found := _evaluation(deal), lines=found.lines[:1])),
+    "review": Topic("Review the game", _review, needs_moves=True),
+}
+
+
+def topics(table: Table) -> Mapping[str, Topic]:
+    return _FOR_TWO if table.sides else _FOR_ONE
