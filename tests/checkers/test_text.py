@@ -129,6 +129,7 @@ def test_an_untagged_game_from_below_is_russian_first():
         "1.11-15, 23-19; 2.08-11, 22-17 *",
         "11-15; 23-19; 8-11; 22-17;",
         "1) 11-15, 23-19, 2) 8-11, 22-17",
+        "1- 11-15 23-19\n2- 8-11 22-17",
         "1: 11-15 23-19\n2: 8-11 22-17",
         "No,Black,White\n1,11-15,23-19\n2,8-11,22-17",
         '1;"11-15";"23-19"\n2;"8-11";"22-17"',
@@ -175,6 +176,8 @@ def test_moves_as_an_argument(cli, variant, moves, count):
         ("1. 11-15 23-19 2. 8-11 22-17 ; 9-13 is next", "remark"),
         ("1. 11-15 23-19 2. 8-11 22-17 1-0\nSee also 3. 9-13 there", "remark"),
         ("Old Fourteenth 11-15 23-19\n1. 11-15 23-19 2. 8-11 22-17", "remark"),
+        ("11-15 23-19 8-11 22-17\n9-13 was better here.", "remark"),
+        ("11-15 23-19 8-11 22-17 was the game", "taken as played"),
         ("11-15 23-19\nSmith v Jones\n8-11 22-17", "the game's next move"),
         ("1. 11-15 23-19 3. 8-11 22-17", "may be missing"),
         ("White to move\n11-15 23-19 8-11 22-17", "only a FEN"),
@@ -196,6 +199,20 @@ def test_titled_games(ends):
     assert [(len(game.plies), game.result) for game in file] == [
         (plies, end or "*") for plies, end in zip((3, 3, 4), ends, strict=True)
     ]
+
+
+@pytest.mark.parametrize(
+    ("head", "variant"),
+    [
+        ("[GameType 23]", "pool"),
+        ("[Variant 'pool']", "pool"),
+        ("Rules: pool", "pool"),
+        ("Pool checkers", "pool"),
+        ("Poole", "casual"),
+    ],
+)
+def test_rules_that_head_the_moves(head, variant):
+    assert winnable.deal("checkers", moves=f"{head}\n1. 11-15").rules.name == variant
 
 
 def test_setups():

@@ -12,8 +12,10 @@ html_flag = output_file("--html", "Write a page that replays the moves; - is sta
 
 def write_page(path: Path | None, subject: Result | Deal[Any, Any, Any]) -> None:
     if path is not None:
+        from winnable.views.replay.collection import collection_page
         from winnable.views.replay.page import replay_page
 
-        page = replay_page(subject)
+        parts = subject.parts if isinstance(subject, Result) else ()
+        page = collection_page(parts) if parts else replay_page(subject)
         with text_output(path) as stream, naming(path):
             stream.write(page)

@@ -28,6 +28,8 @@ def flag(option: Option, repeats: bool = False) -> Callable[[F], F]:
     A flag that `repeats` passes on a list of its values, which commas may also separate.
     """
     words = option.help
+    if option.writes:
+        return output_file(option.flag, words)
     more: dict[str, Any] = {"multiple": True, "callback": _listed} if repeats else {"default": None}
     if option.parse is truth:
         names = f"{option.flag}/--no-{option.flag[2:]}" if option.negatable else option.flag

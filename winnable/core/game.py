@@ -200,6 +200,11 @@ class Result(Drawn, ABC):
         return {}
 
     @property
+    def parts(self) -> Sequence["Result"]:
+        """A result for each game, if this one is about several."""
+        return ()
+
+    @property
     def key(self) -> str:
         """How to read the figures in the summary and the notes."""
         return ""

@@ -73,6 +73,7 @@ class Option:
     choices: tuple[str, ...] = ()
     negatable: bool = False
     flagged: bool = True
+    writes: bool = False  # it names a file to write
 
     @property
     def flag(self) -> str:

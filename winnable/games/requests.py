@@ -17,6 +17,8 @@ from winnable.games.registry import find_game, game_taking, rules_in_file
 from winnable.games.stated import AnyCardGame, file_game, with_stated_rules
 from winnable.rules.errors import InputError
 
+_OUTPUTS = ("csv", "out", "plot")
+
 
 def resolve(subject: Any, options: Mapping[str, Any]) -> tuple[AnyGame, dict[str, Any]]:
     """The game meant, and the options with every rule as a keyword of its own.
@@ -25,7 +27,8 @@ def resolve(subject: Any, options: Mapping[str, Any]) -> tuple[AnyGame, dict[str
     the rule options that were given override those.
     """
     values = given(options)
-    check_apart([values.get("csv")], [value for key, value in values.items() if key != "csv"])
+    inputs = [value for key, value in values.items() if key not in _OUTPUTS]
+    check_apart(map(values.get, _OUTPUTS), inputs)
     if isinstance(subject, Deal | View):
         if "deal" in values:
             raise InputError("the deal was given twice")

@@ -1,5 +1,7 @@
 """The commands that only checkers has."""
 
+import functools
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,8 @@ from winnable.core.options import Option, sort_options, whole
 from winnable.games.checkers import matches, tools
 from winnable.games.checkers.formats.pdn import grouped, read_pdn
 from winnable.games.checkers.formats.records import write_pdn
+from winnable.games.checkers.hub import server
+from winnable.games.checkers.hub.protocol import MAX_LINE
 from winnable.games.checkers.options import FEN, GAMES, JOBS, VARIANT
 
 _GAME = click.option("--game", type=click.Choice(["checkers"]), expose_value=False, hidden=True)
@@ -70,14 +74,33 @@ def endgames(as_json: bool, **options: Any) -> None:
 @output_file("--pdn", "Save the games.")
 @json_flag
 def match(as_json: bool, **options: Any) -> None:
-    """Play two settings of the checkers engine against each other.
+    """Play two checkers engines, or two settings of this one, against each other.
 
     Each three-move opening is played with both colours. A side's settings are depth, max-nodes,
     time-limit, memory, weights and tables; given as flags, they apply to both sides. A side with
     no limit searches 20,000 nodes a move.
+
+    A side such as "hub='./engine hub' time-limit=0.1" is an outside engine that speaks the Hub
+    protocol. It forfeits a game in which it crashes, hangs or plays an illegal move.
     """
     announce_compiling()
-    _show(matches.match(**options), as_json)
+    result = matches.match(**options)
+    if takes_standard_output(as_json, options["pdn"]):
+        click.echo(result, err=True)
+    else:
+        _show(result, as_json)
+
+
+@click.command()
+@_GAME
+@flags(*server.SETTINGS)
+def hub(**options: Any) -> None:
+    """Be a checkers engine that speaks the Hub protocol on standard input and output.
+
+    The parameters variant, threads and memory override the flags.
+    """
+    lines = iter(functools.partial(sys.stdin.buffer.readline, MAX_LINE), b"") if sys.stdin else ()
+    server.Server(click.echo, **options).serve(lines)
 
 
 @click.command()

@@ -20,7 +20,7 @@ from winnable.rules.checkers import Move, Position, Variant
 from winnable.rules.errors import IllegalMoveError, InputError
 from winnable.solvers.core.budget import Budget
 
-_COMMANDS = ("perft", "match", "endgames", "pdn", "fit")
+_COMMANDS = ("perft", "match", "endgames", "pdn", "fit", "hub")
 
 # A player remembers the positions since the last capture or move of a man: draws depend on them.
 Recent = tuple[Position, ...]

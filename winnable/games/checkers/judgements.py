@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 # The share of the game's point that a move must give away to earn each mark.
 MARKS = {"??": 0.30, "?": 0.20, "?!": 0.12}
 DECIDED = 0.15  # no move is marked for what it does this near to a certain win or loss
-HOLDING, LOSING = 0.40, 0.25  # expected results
+HOLDING, BAD = 0.40, 0.30  # expected results
 SCORE_SCALE = 60  # the points of score in one unit of log-odds
-_BETTER_PLIES = 8
+BETTER_PLIES = 8
 
 _WORDS = {"??": "blunder", "?": "mistake", "?!": "inaccuracy"}
 _PROVED = {"win": 1.0, "draw": 0.5, "loss": 0.0}
@@ -31,6 +31,11 @@ def expectation(line: "Variation") -> float:
     return _PROVED.get(line.verdict, 1 / (1 + math.exp(-line.score / SCORE_SCALE)))
 
 
+def cost(played: "Variation", best: "Variation") -> float:
+    """The share of the game's point that a move gives away."""
+    return max(0.0, min(expectation(best), 1 - DECIDED) - max(expectation(played), DECIDED))
+
+
 @dataclass(frozen=True)
 class Judgement:
     """One move, named like `12... 23-19`. Both lines are scored for the side that made it."""
@@ -39,20 +44,26 @@ class Judgement:
     side: Side
     played: "Variation"
     best: "Variation"
+    loses: bool = False  # whether it is the game's losing move
 
     @property
     def cost(self) -> float:
-        best, played = expectation(self.best), expectation(self.played)
-        return max(0.0, min(best, 1 - DECIDED) - max(played, DECIDED))
+        return cost(self.played, self.best)
 
     @property
     def mark(self) -> str:
-        return next((mark for mark, least in MARKS.items() if self.cost >= least), "")
+        mark = next((mark for mark, least in MARKS.items() if self.cost >= least), "")
+        return "?" if self.loses and mark == "?!" else mark
 
     @property
     def proved(self) -> bool:
         """Whether the move is proved to have changed the result."""
         return bool(self.mark) and "unknown" not in (self.played.verdict, self.best.verdict)
+
+    @property
+    def already_bad(self) -> bool:
+        """Whether no move would have kept a playable game."""
+        return expectation(self.best) < BAD
 
 
 @dataclass(frozen=True)
@@ -63,22 +74,46 @@ class GameReview:
     moves: tuple[Judgement, ...] = field(repr=False)
     end: "Variation" = field(repr=False)
 
+    def with_losing_move(self) -> "GameReview":
+        """It is the costliest marked move that took the loser from a playable game to a bad one."""
+        turning = (m for m in self._decline if not m.already_bad and expectation(m.played) < BAD)
+        worst = max((move for move in turning if move.mark), key=lambda m: m.cost, default=None)
+        moves = tuple(dataclasses.replace(move, loses=move is worst) for move in self.moves)
+        return dataclasses.replace(self, moves=moves)
+
     @property
     def decisive(self) -> Judgement | None:
-        """The loser's costliest marked move since it last had a playable game."""
+        return next((move for move in self.moves if move.loses), None)
+
+    @property
+    def _decline(self) -> list[Judgement]:
+        """The moves of a side that ends up losing, since it last held its own."""
         last = OPPONENT[self.moves[-1].side] if self.moves else self.game.start.turn
-        if LOSING < (final := expectation(self.end)) < 1 - LOSING:
-            return None
+        if BAD <= (final := expectation(self.end)) <= 1 - BAD:
+            return []
         own = [move for move in self.moves if (move.side == last) == (final < 0.5)]
         held = [index for index, move in enumerate(own) if expectation(move.best) >= HOLDING]
-        marked = [move for move in own[max(held, default=0) :] if move.mark]
-        return max(marked, key=lambda move: move.cost, default=None)
+        return own[max(held, default=0) :]
+
+    @property
+    def conclusion(self) -> str:
+        if lost := self.decisive:
+            basis = "proved" if lost.proved else "by the engine's estimate"
+            return f"{lost.side.title()} lost the game with {lost.name} ({basis})."
+        if bad := next((move for move in self._decline if move.already_bad), None):
+            state = "lost" if bad.best.verdict == "loss" else "bad"
+            when = f"before {bad.name} ({score_text(bad.best)})"
+            return f"No losing move found: {bad.side.title()}'s game was already {state} {when}."
+        if any(move.mark for move in self.moves):
+            return "No single move lost the game."
+        return f"No mistake found in {len(self.moves)} plies."
 
     def remark(self, move: Judgement) -> str:
         if not move.mark:
             return ""
         better = move_name(move.best.moves[0], self.game.variant)
-        kind = "The losing move" if move is self.decisive else _WORDS[move.mark].capitalize()
+        kind = "The losing move" if move.loses else _WORDS[move.mark].capitalize()
+        kind += ", in a bad position" * move.already_bad
         return f"{kind} ({score_text(move.played)}). Better is {better} ({score_text(move.best)})."
 
     def annotated(self) -> PdnGame:
@@ -87,7 +122,7 @@ class GameReview:
         for index, move in enumerate(self.moves):
             ply = plies[index]
             if move.mark and self.remark(move) not in ply.comment:
-                better = Aside(tuple(map(Ply, move.best.moves[:_BETTER_PLIES])))
+                better = Aside(tuple(map(Ply, move.best.moves[:BETTER_PLIES])))
                 comment = f"{ply.comment} {self.remark(move)}".strip()
                 variations = (*ply.variations, better)
                 plies[index] = Ply(ply.move, ply.mark or move.mark, ply.glyphs, comment, variations)
@@ -110,6 +145,7 @@ class GameReview:
             "moves": moves,
             "mistakes": [move["ply"] for move in moves if move["mark"]],
             "losing_move": self.moves.index(decisive) + 1 if decisive else None,
+            "conclusion": self.conclusion,
         }
 
     def text(self, fancy: bool = False) -> str:
@@ -122,11 +158,4 @@ class GameReview:
             name = f"{move.name + move.mark:<{width}}"
             name = paint(name, "yellow" if move.mark == "?!" else "red", fancy)
             rows.append(f"  {name}  {move.side.title()}  {self.remark(move)}")
-        if move_lost := self.decisive:
-            basis = "proved" if move_lost.proved else "by the engine's estimate"
-            rows.append(f"{move_lost.side.title()} lost the game with {move_lost.name} ({basis}).")
-        elif not marked:
-            rows.append(f"No mistake found in {len(self.moves)} plies.")
-        else:
-            rows.append("No single move lost the game.")
-        return "\n".join(rows)
+        return "\n".join([*rows, self.conclusion])

@@ -10,7 +10,7 @@ from winnable.games.checkers.formats.fen import read_fen
 from winnable.games.checkers.formats.pdn import chosen_games
 from winnable.games.checkers.formats.records import ALL
 from winnable.games.checkers.formats.tokens import FEN, MOVE
-from winnable.games.checkers.formats.variants import read_game_type, variant_asked, variant_called
+from winnable.games.checkers.formats.variants import read_game_type, variant_asked, variant_titled
 from winnable.rules.checkers import Position, Variant, named_variant, positions
 from winnable.rules.errors import InputError
 
@@ -125,13 +125,8 @@ def _from_lines(text: str) -> Iterator[tuple[str, str, Variant | None]]:
 
 def _named_among(*texts: str) -> Variant | None:
     """A variant whose name fills a line, or a cell beside a FEN."""
-    for cell in (cell for text in texts for cell in re.split("[,;\t]", text)):
-        try:
-            if cell.strip().lower() != "checkers" and (variant := variant_called(cell)):
-                return variant
-        except InputError:
-            continue
-    return None
+    cells = (cell for text in texts for cell in re.split("[,;\t]", text))
+    return next(filter(None, map(variant_titled, cells)), None)
 
 
 def _check_diagram(text: str, listed: Listed) -> None:

@@ -1,36 +1,39 @@
-"""Two settings of the engine play each opening once with either colour."""
+"""Two settings of the engine, or outside engines, play each opening once with either colour."""
 
 import contextlib
-import math
 import os
 import queue
 import re
 import threading
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from winnable.core.files import writable
-from winnable.core.intervals import Interval, mean
-from winnable.core.options import BUDGET, given, settings_in, sort_options
+from winnable.core.files import STANDARD_OUTPUT, text_output, writable
+from winnable.core.options import BUDGET, Option, given, number, settings_in, sort_options
 from winnable.core.progress import progress_bar
 from winnable.games.checkers.formats.records import PdnGame, Ply, result_for, write_pdn
+from winnable.games.checkers.hub.client import ForfeitError, OutsideEngine
+from winnable.games.checkers.hub.protocol import read_arguments
 from winnable.games.checkers.options import (
     DEPTH,
     GAMES,
     JOBS,
+    NO_LIMIT,
     TABLES,
     VARIANT,
     WEIGHTS,
     open_budget,
     or_else,
 )
+from winnable.games.checkers.standings import FORFEIT
+from winnable.games.checkers.standings import Match as Match
 from winnable.rules.checkers import (
     OPPONENT,
     Move,
+    Outcome,
+    Position,
     Variant,
     after,
     legal_moves,
@@ -44,9 +47,17 @@ if TYPE_CHECKING:
     from winnable.solvers.checkers.play import Chooser, Contestant
 
 SETTINGS = (DEPTH, *BUDGET, WEIGHTS, TABLES)
+OUTSIDE = (
+    Option("hub", "The command that starts an outside engine."),
+    Option("params", "Its parameters, as name=value."),
+    Option("timeout", "The seconds after which it has hung.", number),
+)
 NODES = 20_000  # for a move, when a side is given no limit
 MAX_JOBS = 256
+_QUOTED = re.compile(r"""(?<![^\s,])(hub|params|weights)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _STRIDE = 89  # through the deck, so that a short match has every kind of opening
+
+Side: TypeAlias = "Contestant | OutsideEngine"
 
 
 def ballots(variant: Variant) -> list[list[Move]]:
@@ -68,79 +79,6 @@ def ballots(variant: Variant) -> list[list[Move]]:
     return openings
 
 
-def elo(score: float) -> float:
-    """The difference in rating at which a player expects this share of the points."""
-    return 400 * math.log10(score / (1 - score)) if 0 < score < 1 else (score - 0.5) * math.inf
-
-
-@dataclass(frozen=True)
-class Match:
-    """`games` are in pairs, A moving first in the first of each. The figures are A's."""
-
-    variant: str
-    a: str
-    b: str
-    games: tuple[PdnGame, ...] = field(repr=False)
-
-    @property
-    def half_points(self) -> list[int]:
-        firsts = ({"1-0": 2, "0-1": 0}.get(game.result, 1) for game in self.games)
-        return [2 - points if index % 2 else points for index, points in enumerate(firsts)]
-
-    @property
-    def wins(self) -> int:
-        return self.half_points.count(2)
-
-    @property
-    def draws(self) -> int:
-        return self.half_points.count(1)
-
-    @property
-    def losses(self) -> int:
-        return self.half_points.count(0)
-
-    @property
-    def score(self) -> float:
-        return sum(self.half_points) / (2 * len(self.games))
-
-    @property
-    def interval(self) -> Interval:
-        """At 95%, with an opening's two games as one trial.
-
-        One pair won and one lost are added, so that a match of draws still leaves some doubt.
-        """
-        points = self.half_points
-        pairs = mean(Counter([0, 4, *map(sum, zip(points[::2], points[1::2], strict=True))]))
-        assert pairs is not None
-        low, high = (end / 4 for end in pairs.interval)
-        return Interval(max(0.0, min(low, self.score)), min(1.0, max(high, self.score)))
-
-    @property
-    def elo(self) -> float:
-        return elo(self.score)
-
-    @property
-    def elo_interval(self) -> Interval:
-        return Interval(*map(elo, self.interval))
-
-    def to_json(self) -> dict[str, Any]:
-        """An infinite rating is null."""
-        rating, *ends = (x if math.isfinite(x) else None for x in (self.elo, *self.elo_interval))
-        sides = {"game": "checkers", "variant": self.variant, "a": self.a, "b": self.b}
-        counts = {name: getattr(self, name) for name in ("wins", "draws", "losses", "score")}
-        figures = {"interval": list(self.interval), "elo": rating, "elo_interval": ends}
-        return sides | {"games": len(self.games)} | counts | figures
-
-    def __str__(self) -> str:
-        (low, high), (least, most) = self.interval, self.elo_interval
-        return (
-            f"Checkers, {self.variant}: {len(self.games)} games\nA: {self.a}\nB: {self.b}\n\n"
-            f"A won {self.wins}, drew {self.draws} and lost {self.losses}.\n"
-            f"Score: {self.score:.1%} (95% interval {low:.1%} to {high:.1%})\n"
-            f"Elo: {self.elo:+.0f} (95% interval {least:+.0f} to {most:+.0f})"
-        )
-
-
 def play_pair(
     variant: Variant,
     opening: Sequence[Move],
@@ -148,18 +86,35 @@ def play_pair(
     new_game: Callable[[], None],
 ) -> Iterator[PdnGame]:
     """An opening's two games. `sides` are two names, each with its player."""
-    from winnable.solvers.checkers.play import play_game
-
     colours = (variant.first, OPPONENT[variant.first])
     for order in (sides, sides[::-1]):
         new_game()
         seats = dict(zip(colours, order, strict=True))
-        players = {colour: player for colour, (_, player) in seats.items()}
-        moves, end = play_game(start(variant), opening, players, variant)
+        moves, end = _play(variant, opening, order)
         tags = {"Event": "Match"} | {colour.title(): name for colour, (name, _) in seats.items()}
         tags["Termination"] = end.reason
         result = result_for(end.winner, variant)
         yield PdnGame(variant, start(variant), tuple(map(Ply, moves)), tags, result)
+
+
+def _play(
+    variant: Variant, opening: Sequence[Move], sides: Sequence[tuple[str, "Chooser"]]
+) -> tuple[Sequence[Move], Outcome]:
+    """One game, in which the first of `sides` moves first. A forfeit ends it where it stands."""
+    from winnable.solvers.checkers.play import play_game
+
+    moves = list(opening)
+
+    def choose(game: Sequence[Position]) -> Move:
+        moves.append(sides[len(moves) % 2][1](game))
+        return moves[-1]
+
+    try:
+        return play_game(start(variant), opening, dict.fromkeys(OPPONENT, choose), variant)
+    except ForfeitError as error:
+        name = sides[len(moves) % 2][0].partition(":")[0]
+        winner = variant.first if len(moves) % 2 else OPPONENT[variant.first]
+        return moves, Outcome(winner, f"{FORFEIT}{name} {error}")
 
 
 def match(
@@ -181,7 +136,8 @@ def match(
 
     A setting takes `depth`, `max_nodes`, `time_limit`, `memory`, `weights` and `tables`, which as
     keywords apply to both sides. The others are `variant`, `games`, `jobs` and `pdn`, a file that
-    the games are saved in as they end.
+    the games are saved in as they end. A side with `hub`, a command, is that outside engine; it
+    also takes `params` and `timeout`.
     """
     options = {"variant": variant, "games": games, "jobs": jobs, "depth": depth, "tables": tables}
     limits = {"max_nodes": max_nodes, "time_limit": time_limit, "memory": memory}
@@ -189,19 +145,20 @@ def match(
         options | limits | {"weights": weights}, "a match", (VARIANT, GAMES, JOBS), SETTINGS
     )
     rules = named_variant(own.get("variant"))
-    settings = [shared | _read_setting(side, name) for side, name in ((a, "A"), (b, "B"))]
+    settings = [_read_setting(side, name, shared) for side, name in ((a, "A"), (b, "B"))]
     deck = ballots(rules)
     games = check_range("--games", own.get("games", 2 * len(deck)), 2, 2 * len(deck))
     if games % 2:
         raise InputError(f"--games must be even, as an opening is played twice, not {games}")
     jobs = check_range("--jobs", own.get("jobs", min(os.cpu_count() or 1, MAX_JOBS)), 1, MAX_JOBS)
-    path = None if pdn is None else writable(pdn)
+    if pdn is not None and os.fspath(pdn) != STANDARD_OUTPUT:
+        writable(pdn)
     names = [_describe(setting) for setting in settings]
 
     played: list[PdnGame] = []
     with contextlib.ExitStack() as stack:
         pairs = stack.enter_context(_pairs(rules, deck[: games // 2], settings, names, jobs))
-        file = path and stack.enter_context(path.open("w", encoding="utf-8"))
+        file = None if pdn is None else stack.enter_context(text_output(pdn))
         advance = stack.enter_context(progress_bar("Playing", games, announce=False))
         for pair in pairs:
             played += pair
@@ -228,10 +185,13 @@ def _pairs(
                 raise InterruptedError
             return super().next_slice(most)
 
-    idle: queue.SimpleQueue[list[Contestant]] = queue.SimpleQueue()
-    jobs = min(jobs, len(openings))
-    for _ in range(jobs):
-        idle.put([_contestant(variant, setting, Stoppable) for setting in settings])
+    idle: queue.SimpleQueue[list[Side]] = queue.SimpleQueue()
+    jobs, stack = min(jobs, len(openings)), contextlib.ExitStack()
+
+    def side(setting: Mapping[str, Any]) -> Side:
+        if "hub" not in setting:
+            return _contestant(variant, setting, Stoppable)
+        return stack.enter_context(contextlib.closing(_outsider(variant, setting, stopped)))
 
     def play(opening: Sequence[Move]) -> list[PdnGame]:
         first, second = engines = idle.get()
@@ -246,18 +206,29 @@ def _pairs(
         finally:
             idle.put(engines)
 
-    pool = ThreadPoolExecutor(jobs)
-    try:
+    with stack:
+        for _ in range(jobs):
+            idle.put(list(map(side, settings)))
+        pool = ThreadPoolExecutor(jobs)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        stack.callback(stopped.set)
         yield pool.map(play, openings)
-    finally:
-        stopped.set()
-        pool.shutdown(cancel_futures=True)
 
 
-def _read_setting(side: str | Mapping[str, Any] | None, name: str) -> dict[str, Any]:
+def _read_setting(
+    side: str | Mapping[str, Any] | None, name: str, shared: Mapping[str, Any]
+) -> dict[str, Any]:
+    """An outside engine takes only the limits of a search."""
     if isinstance(side, str):
-        side = settings_in(side, f"side {name}", "depth=8 tables=0") if side.strip() else {}
-    return sort_options(given(side or {}), f"side {name} of a match", SETTINGS)[0]
+        whole = {key: double or single for key, double, single in _QUOTED.findall(side)}
+        rest = _QUOTED.sub("", side).strip(" ,")
+        side = whole | (settings_in(rest, f"side {name}", "depth=8 tables=0") if rest else {})
+    side = given(side or {})
+    limits = [option for option in SETTINGS if option.name in ("depth", "time_limit", "max_nodes")]
+    options = (*OUTSIDE, *limits) if "hub" in side else SETTINGS
+    owner = f"{'the outside engine of ' * ('hub' in side)}side {name} of a match"
+    taken = {key: value for key, value in shared.items() if key in {o.name for o in options}}
+    return taken | sort_options(side, owner, options)[0]
 
 
 def _budget(setting: Mapping[str, Any]) -> Budget:
@@ -269,6 +240,21 @@ def _describe(setting: Mapping[str, Any]) -> str:
     limited = {"depth", "time_limit"} & setting.keys()
     shown = setting if limited else {"max_nodes": _budget(setting).max_nodes, **setting}
     return " ".join(f"{name.replace('_', '-')}={value}" for name, value in shown.items())
+
+
+def _outsider(
+    variant: Variant, setting: Mapping[str, Any], stopped: threading.Event
+) -> OutsideEngine:
+    budget, depth, parameters = _budget(setting), setting.get("depth"), setting.get("params", {})
+    counted = "max_nodes" in setting or (depth is None and budget.max_nodes != NO_LIMIT)
+    level = {
+        "depth": None if depth is None else check_range("the depth", depth, 1),
+        "nodes": budget.max_nodes if counted else None,
+        "move-time": budget.time_limit,
+    }
+    parameters = read_arguments(parameters) if isinstance(parameters, str) else parameters
+    timeout = Budget(time_limit=setting.get("timeout")).time_limit
+    return OutsideEngine(setting["hub"], variant, given(level), parameters, timeout, stopped)
 
 
 def _contestant(variant: Variant, setting: Mapping[str, Any], meter: type[Meter]) -> "Contestant":

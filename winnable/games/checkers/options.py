@@ -41,8 +41,8 @@ LINES = Option("lines", "How many of the best moves to show.  [default: 3]", who
 THREADS = Option("jobs", "Threads that search the position.  [default: 1]", whole, "N")
 WEIGHTS = Option("weights", "An evaluation from `winnable fit`, or `material`.", metavar="FILE")
 TABLES = Option("tables", "Pieces in the endgame tables; 0 for none.  [default: 4]", whole, "N")
-ANNOTATED = Option("out", "Write the game as annotated PDN.", metavar="FILE")
-PLOT = Option("plot", "Draw the evaluation: .png, .svg or .pdf.", metavar="FILE")
+ANNOTATED = Option("out", "Write the game as annotated PDN.", metavar="FILE", writes=True)
+PLOT = Option("plot", "Draw the evaluation: .png, .svg or .pdf.", metavar="FILE", writes=True)
 
 GAMES = Option("games", "An even number of games.  [default: two for each opening]", count, "N")
 JOBS = Option("jobs", "Games played at once.  [default: one for each core]", whole, "N")

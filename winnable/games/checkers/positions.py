@@ -48,6 +48,10 @@ class CheckersDeal(Deal[Variant, Position, Move]):
     def history(self) -> list[Position]:
         return positions(self.start, self.played, self.rules)
 
+    def of_record(self, record: PdnGame) -> "CheckersDeal":
+        """Another game of the same file, played to its end."""
+        return set_up(self.game, pdn=record)
+
     @property
     def doubts_rules(self) -> bool:
         """Whether there are kings, so that it matters that nobody chose the variant."""

@@ -1,32 +1,36 @@
 """Judge each move of a game against the best one."""
 
+import contextlib
 import dataclasses
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from winnable.core.files import plot_format, writable
+from winnable.core.files import STANDARD_OUTPUT, plot_format, text_output, writable
 from winnable.core.game import Result
 from winnable.core.progress import progress_bar
 from winnable.games.checkers.formats.moves import numbered
 from winnable.games.checkers.formats.records import PdnGame, Ply, result_for, write_pdn
-from winnable.games.checkers.judgements import GameReview, Judgement
+from winnable.games.checkers.judgements import BETTER_PLIES, GameReview, Judgement
 from winnable.games.checkers.options import or_else
-from winnable.games.checkers.positions import CheckersDeal
+from winnable.games.checkers.positions import FLYING_KINGS, CheckersDeal
 from winnable.games.checkers.results import new_engine
-from winnable.rules.checkers import Move, legal_moves, outcome, positions
-from winnable.rules.errors import InputError
+from winnable.rules.checkers import Move, outcome, positions
+from winnable.rules.errors import InputError, for_reader
 from winnable.solvers.core.budget import Budget
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from winnable.solvers.checkers.analysis import Analysis, Variation
-    from winnable.solvers.checkers.engine import Engine
+    from winnable.games.checkers.hindsight import Reviewer
 
 SECONDS = 0.25  # for each move
+KEY = (
+    "?! is an inaccuracy, ? a mistake and ?? a blunder. Scores are for the side\n"
+    "that moved: numbers are estimates (a man is about 100), and words are proved."
+)
 
 
 @dataclass(frozen=True)
@@ -49,13 +53,37 @@ class CheckersReview(Result):
     def notes(self) -> list[str]:
         return [self.games[0].remark(move) for move in self.moves]
 
+    @property
+    def summary(self) -> str:
+        return self.games[0].conclusion + self._pointer
+
+    @property
+    def key(self) -> str:
+        return KEY
+
+    @property
+    def better(self) -> Mapping[int, Sequence[Move]]:
+        return {ply: m.best.moves[:BETTER_PLIES] for ply, m in enumerate(self.moves) if m.mark}
+
+    @property
+    def parts(self) -> Sequence[Result]:
+        if len(self.games) == 1:
+            return ()
+        deals = [self.deal, *(self.deal.of_record(game.game) for game in self.games[1:])]
+        pairs = zip(deals, self.games, strict=True)
+        return [CheckersReview(deal, game.end.verdict, (game,)) for deal, game in pairs]
+
+    @property
+    def _pointer(self) -> str:
+        return f"\n{for_reader(FLYING_KINGS)}" * self.deal.doubts_rules
+
     def to_json(self) -> dict[str, Any]:
         first, *others = games = [game.to_json() for game in self.games]
         return {"game": self.deal.game.name, **first} | ({"games": games} if others else {})
 
     def text(self, fancy: bool = False) -> str:
-        key = "Scores are for the side that moved, and estimates (a man is about 100) unless named."
-        return "\n\n".join([*(game.text(fancy) for game in self.games), key])
+        *games, last = (game.text(fancy) for game in self.games)
+        return "\n\n".join([self.key, *games, last + self._pointer])
 
     def pdn(self) -> str:
         """The games as annotated PDN."""
@@ -75,7 +103,12 @@ def review(
     weights: Any = None,
     out: str | Path | None = None,
     plot: str | Path | None = None,
+    jobs: int = 1,
 ) -> CheckersReview:
+    from winnable.games.checkers.hindsight import TRIAL, Reviewer, scaled
+    from winnable.solvers.checkers.engine import check_depth
+
+    check_depth(depth)
     budget = or_else(budget, time_limit=SECONDS)
     first, *others = deal.records
     if first.moves[: len(deal.played)] != deal.played:  # moves were added to it
@@ -89,17 +122,25 @@ def review(
         if others:
             raise InputError("--plot draws one game; choose it with --pdn-game")
         plot_format(writable(plot, deal.source))
-    path = None if out is None else writable(out, deal.source)
+    piped = out is not None and os.fspath(out) == STANDARD_OUTPUT
+    if out is not None and not piped:
+        writable(out, deal.source)
 
-    variants = dict.fromkeys(game.variant for game, _ in wanted)
-    engines = {variant: new_engine(variant, budget, depth, weights) for variant in variants}
+    reviewers = {
+        variant: Reviewer(
+            new_engine(variant, *scaled(budget, depth, TRIAL), weights, jobs), budget, depth
+        )
+        for variant in dict.fromkeys(game.variant for game, _ in wanted)
+    }
     games = []
-    with progress_bar("Reviewing", total, announce=False) as advance:
+    with contextlib.ExitStack() as stack:
+        advance = stack.enter_context(progress_bar("Reviewing", total, announce=False))
+        file = None
         for game, plies in wanted:
-            games.append(_judge(game, plies, engines[game.variant], budget, depth, advance))
-            if path is not None:  # game by game, so that Ctrl-C loses only the one in hand
-                with path.open("a" if games[1:] else "w", encoding="utf-8") as file:
-                    file.write(write_pdn(games[-1].annotated()))
+            games.append(_judge(game, plies, reviewers[game.variant], advance))
+            if out is not None:  # game by game, so that Ctrl-C loses only the one in hand
+                file = file or stack.enter_context(text_output(out))
+                print(write_pdn(games[-1].annotated()), end="", file=file, flush=True)
     found = CheckersReview(deal, games[0].end.verdict, tuple(games))
     if plot is not None:
         found.plot(plot)
@@ -107,44 +148,13 @@ def review(
 
 
 def _judge(
-    game: PdnGame,
-    plies: int,
-    engine: "Engine",
-    budget: Budget,
-    depth: int | None,
-    advance: Callable[[int], None],
+    game: PdnGame, plies: int, reviewer: "Reviewer", advance: Callable[[int], None]
 ) -> GameReview:
-    """Work from the last move back, so that a move is scored by the best that followed it."""
-    from winnable.solvers.checkers.analysis import analyse
-
     moves, variant = game.moves[:plies], game.variant
     history, names = positions(game.start, moves, variant), numbered(game.start, moves, variant)
-    engine.forget()
-    following = end = analyse(engine, history, budget, depth).best
-    judged = []
-    for ply in reversed(range(plies)):
-        best = played = following = following.after(moves[ply])
-        if len(legal_moves(history[ply], variant)) > 1:
-            found = analyse(engine, history[: ply + 1], budget, depth, lines=2)
-            played, best, following = _weigh(played, found)
-        judged.append(Judgement(names[ply], history[ply].turn, played, best))
-        advance(1)
-    return GameReview(game, tuple(reversed(judged)), end)
-
-
-def _weigh(played: "Variation", found: "Analysis") -> tuple["Variation", "Variation", "Variation"]:
-    """The move played, the best move, and the line that stands for the position itself.
-
-    `played` comes from the rest of the game, so it sees further than the search does.
-    """
-    searched = found.best
-    if searched.verdict != "unknown" and searched.moves[0] == played.moves[0]:
-        return searched, searched, searched
-    rivals = [line for line in (searched, *found.others) if line.moves[0] != played.moves[0]]
-    best = max([played, *rivals], key=lambda line: line.score)
-    if searched.verdict != "unknown":
-        return played, best, searched
-    if best.verdict == "win":  # another move may win sooner
-        return played, best, dataclasses.replace(best, exact=False)
-    # One move's draw or loss proves nothing about the position.
-    return played, best, best if best.verdict == "unknown" else searched
+    weighed, end = reviewer.weigh_game(game.start, moves, advance)
+    judged = (
+        Judgement(name, position.turn, move.played, move.best)
+        for name, position, move in zip(names, history, weighed, strict=False)
+    )
+    return GameReview(game, tuple(judged), end).with_losing_move()

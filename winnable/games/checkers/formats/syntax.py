@@ -17,6 +17,7 @@ from winnable.games.checkers.formats.tokens import (
     read_move,
     tag_of,
 )
+from winnable.games.checkers.formats.variants import variant_titled
 
 MAX_NESTING = 32
 MAX_PLIES = 10_000  # in one game, with its variations
@@ -29,6 +30,7 @@ _MISTYPED = re.compile(r"(?=.*\d)(?!.*[a-z]{3})\w{0,3}([-x:]+\w{0,3})+\W*")
 _PIECES = re.compile(r"(\bk?[a-h]?\d\d?\b[, ]+){2}k?[a-h]?\d\d?\b|\bto (move|play)\b", re.I)
 _HOLDS_MOVE = re.compile(rf"\b{MOVE}", re.I)
 _REMARK = re.compile(rf"[ \t]*+(?>{MOVE})[!?]*+[ \t]++[^\W\d]{{2,}}+(?![\d:])", re.I)
+_ABOUT_A_MOVE = re.compile(r"[!? ]*+(is|was|would|instead)\b", re.I)
 _TAGS = ("tag", "label", "fen")
 
 
@@ -88,7 +90,7 @@ def scan(text: str, start: int = 0) -> Iterator[WrittenGame]:
 
 
 def _number(token: Token) -> int:
-    return int(token[0].rstrip(" .\u2026:)"))
+    return int(token[0].rstrip(" .\u2026:)-"))
 
 
 class _Builder:
@@ -113,7 +115,7 @@ class _Builder:
         kind = token.lastgroup
         if kind == "tag" or (kind in _TAGS and len(self.open) == 1):
             name = tag_of(token)[0]
-            if name in self.game.tags:
+            if name in self.game.tags and (self.tagged or kind != "tag"):
                 return True
             return (self.ended or self.plies > 0) and (kind, name) != ("label", "Result")
         if self.ended:
@@ -137,6 +139,10 @@ class _Builder:
         """Returns where the next token begins."""
         kind, line, main = token.lastgroup, self.open[-1], len(self.open) == 1
         if kind == "move":
+            if main and self.playing and _ABOUT_A_MOVE.match(self.text, token.end()):
+                if self._begins_line(token):
+                    return self._prose(token, leads=True)
+                self.game.notes.append(f"{token[0]} is taken as played, though words follow it")
             self._move(token)
         elif kind == "number" or (kind == "count" and main):
             self._count(token)
@@ -265,8 +271,13 @@ class _Builder:
             return token.end()
         if leads and self.playing and _HEADING.match(self.text, token.start()):
             self.ended = True
+        return self._prose(token, leads)
+
+    def _prose(self, token: Token, leads: bool) -> int:
         end = self._end_of_prose(token, leads)
         prose = self.text[token.start() : end]
+        if not (self.plies or self.game.tags) and (variant := variant_titled(prose)):
+            self.game.tags["Variant"] = variant.name
         self._remark(prose)
         if leads and self.playing:
             self.interruption = prose

@@ -36,18 +36,19 @@ TAG_NAMES = {
         "FEN": "",
         "SetUp": "",
         "GameType": "",
-        "Variant": "variante rules",
+        "Variant": "",
     }.items()
     for alias in (name.lower(), *aliases.split())
 }
-_LABEL = "|".join([*TAG_NAMES, "game[ ]type"])
+_LABELS = TAG_NAMES | {"game type": "GameType", "rules": "Variant", "variante": "Variant"}
+_LABEL = "|".join(map(re.escape, _LABELS))
 
 # No part fails after reading far, so scanning takes linear time whatever the text.
 TOKEN = re.compile(
     rf"""
       (?P<skip>[\s,|\ufeff\u200b\x1a]++|{_QUOTE}|[{_DASH}\u2022][ \t])
     | (?P<date>{DATE})
-    | (?P<number>[0-9]{{1,5}}(?:[ ]?[.\u2026]++(?!5{_TO}0)|:(?=[ \t]++{_SQUARE}[{_DASH}x])))
+    | (?P<number>[0-9]{{1,5}}(?:[ ]?[.\u2026]++(?!5{_TO}0)|[:-](?=[ \t]++{_SQUARE}[{_DASH}x])))
     | (?P<result>{_RESULT}|\*)
     | (?P<move>(?P<squares>{MOVE})(?P<star>\*(?=\s*+[^\s\[]))?)
     | (?P<count>[0-9]{{1,3}}(?P<bracket>\))?(?=[\s,;|."]{{0,20}}+{MOVE}))
@@ -61,8 +62,9 @@ TOKEN = re.compile(
         (?P<placed>[bw?][ ]?:[^/"\u201d\n]{{0,1000}}+){_QUOTE}?[ ]*+/)
     | (?P<fen>{FEN})
     | (?P<side>(?:(?:black|white|red):?|then)[ \t]++(?={MOVE}))
-    | (?P<label>(?P<key>{_LABEL})[ \t]*+[:=][ \t]*+(?!(?!{_RESULT})(?:1[.)][ ]?)?{MOVE}(?![-0-9]))
-        (?P<said>(?:{FEN}|.*+)))
+    | (?P<label>(?P<boxed>\[[ ]*+)?(?P<key>{_LABEL})(?(boxed)[ :=]++|[ \t]*+[:=][ \t]*+)
+        (?!(?!{_RESULT})(?:1[.)][ ]?)?{MOVE}(?![-0-9]))
+        (?P<said>(?(boxed)[^\]\n]*+\]?|(?:{FEN}|.*+))))
     | (?P<word>[^\s(){{\[;]++|\[)
     """,
     re.X | re.M | re.I,
@@ -92,6 +94,6 @@ def tag_of(token: re.Match[str]) -> tuple[str, str]:
     if token.lastgroup == "fen":
         return "FEN", token[0]
     if token.lastgroup == "label":
-        return TAG_NAMES.get(token["key"].lower(), "GameType"), token["said"].strip('" \t')
+        return _LABELS.get(token["key"].lower(), "Comment"), token["said"].strip("\"'] \t")
     name, value = token["name"], re.sub(r'\\([\\"])', r"\1", token["value"])
     return TAG_NAMES.get(name.lower(), name[0].upper() + name[1:]), value

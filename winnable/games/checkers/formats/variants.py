@@ -21,6 +21,7 @@ _STEMS = {
     "brazilian": "bra[sz]il bresil бразил",
     "czech": "czech cesk чешск",
 }
+_STEM = "|".join(f"(?P<{name}>{stems.replace(' ', '|')})" for name, stems in _STEMS.items())
 _NO_RULES = re.compile(
     "draughts?|checkers?|chequers?|dam(?:as?|es?|men)|шашки|rules?|variant|game|standard|normal"
     "|classic|default|from|position|8x8|64"
@@ -72,6 +73,17 @@ def variant_called(name: str) -> Variant | None:
     raise unknown_variant(name)
 
 
+def variant_titled(title: str) -> Variant | None:
+    """The variant that a whole title names, as `Russian draughts` does and `Russell` does not."""
+    words = title.lower().split()
+    if len(words) < 2 or not any(map(_NO_RULES.fullmatch, words)):
+        return VARIANTS.get(" ".join(words).strip('"'))
+    try:
+        return variant_called(title)
+    except InputError:
+        return None
+
+
 def unknown_variant(name: object) -> InputError:
     return InputError(
         f"unknown variant {quoted(name)}; --variant takes one of {', '.join(VARIANTS)}"
@@ -107,5 +119,4 @@ def read_game_type(text: str) -> GameType:
 
 
 def _variant_of(word: str) -> str | None:
-    stems = ((name, stem) for name, stems in _STEMS.items() for stem in stems.split())
-    return next((name for name, stem in stems if re.match(stem, word)), None)
+    return stem.lastgroup if (stem := re.match(_STEM, word)) else None
