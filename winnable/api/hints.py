@@ -26,6 +26,7 @@ class Hint(Drawn):
     choices: tuple[Choice, ...]
     estimate_means: str
     note: str = ""
+    certainly_lost: bool = False  # proved, whatever the unseen cards are
 
     @property
     def purposes(self) -> list[str]:
@@ -54,6 +55,7 @@ class Hint(Drawn):
             "headline": self.headline,
             "choices": [choice.to_json() | {"purpose": purpose} for choice, purpose in choices],
             "estimate_means": self.estimate_means,
+            "certainly_lost": self.certainly_lost,
         } | ({"note": self.note} if self.note else {})
 
     def text(self, fancy: bool = False) -> str:
@@ -92,4 +94,6 @@ def hint(game: Subject = None, **options: Unpack[HintKeywords]) -> Hint:
     advice = deal.game.advise(view, **settings)
     if caveat := deal.game.caveat(deal):
         warn(caveat)
-    return Hint(deal, view.position, *advice)
+    if loss := deal.game.certain_loss(view):
+        advice = advice._replace(note=loss)
+    return Hint(deal, view.position, *advice, certainly_lost=bool(loss))

@@ -66,6 +66,7 @@ class DealKeywords(RuleKeywords, total=False):
 
 
 class SolveKeywords(DealKeywords, BudgetKeywords, total=False):
+    why: bool | None
     shortest: bool | None
     grade: bool | None
     verdict_only: bool | None

@@ -459,6 +459,10 @@ class Game(ABC, Generic[R, P, M]):
     def deal_name(self, seed: Any, numbering: str) -> str:
         return f"seed {seed}" if numbering == "native" else f"{numbering} deal {seed}"
 
+    def certain_loss(self, view: View[R, P, M]) -> str:
+        """Why a game is lost whatever is hidden, if that is quick to prove; otherwise nothing."""
+        return ""
+
     def nearby_wins(self, deal: Deal[R, P, M], budget: Budget) -> str:
         """A line saying which nearby rules win a lost deal, if that is quick to find."""
         return ""

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterable
 
 import click
 
@@ -31,6 +32,14 @@ def card_text(card: Card, fancy: bool) -> str:
 def fancy_cards(text: str) -> str:
     """`text` with each card name in it drawn in colour."""
     return _CARD.sub(lambda match: card_text(match[0], fancy=True), text)
+
+
+def with_marks(fancy_table: str, cards: Iterable[Card]) -> str:
+    """A table that was drawn for a terminal, with these cards in reverse video."""
+    for card in cards:
+        drawn = card_text(card, fancy=True)
+        fancy_table = fancy_table.replace(drawn, click.style(drawn, reverse=True))
+    return fancy_table
 
 
 def as_html(fancy_text: str) -> str:

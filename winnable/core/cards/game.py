@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Any, Protocol, TypeVar
 
 from winnable.core.advice import Advice
-from winnable.core.cards import fair_review, panel, sampling, unseen
+from winnable.core.cards import fair_review, panel, reasons, sampling, unseen
 from winnable.core.cards.documents import DealReader, DealSource, Entry
 from winnable.core.cards.move_lists import check_count
 from winnable.core.cards.moves import MoveFormat
@@ -19,8 +19,9 @@ from winnable.core.files import as_typed, opened
 from winnable.core.game import D, Deal, R, View
 from winnable.core.options import Option
 from winnable.core.scene import Scene
-from winnable.core.solitaire.game import VERDICT_ONLY, Solitaire
+from winnable.core.solitaire.game import BEST_SCORE, VERDICT_ONLY, WHY, Solitaire
 from winnable.core.solitaire.grades import GRADE, Trial
+from winnable.core.solitaire.reason import Reason
 from winnable.core.solitaire.review import Review
 from winnable.core.text import only_trying, quoted, warn
 from winnable.rules.cards import DECK, UNKNOWN, Card, Pile
@@ -52,7 +53,7 @@ class CardGame(Solitaire[R, P, Any]):
     # The rule options that most programs play by, where those are not the default.
     usual_rules: Mapping[str, str] = MappingProxyType({})
     table = "winnable.core.cards.table:CardTable"
-    solve_options: tuple[Option, ...] = (GRADE, VERDICT_ONLY)
+    solve_options: tuple[Option, ...] = (WHY, GRADE, VERDICT_ONLY)
     review_options = (fair_review.FAIR, fair_review.EFFORT)
     review_effort = sampling.NODES // 5  # of each hint that a fair review asks for
     least_mistake = 0.2  # a smaller gap between two of a hint's figures may be its own error
@@ -175,6 +176,39 @@ class CardGame(Solitaire[R, P, Any]):
         if not fair:
             raise InputError("the deal has unknown cards (?? or ##), so only --fair can review it")
         return fair_review.review_fairly(self, deal, None, effort)
+
+    def same(self, position: P, rules: R) -> Hashable:
+        """Equal for positions that have the same future."""
+        return position
+
+    def referee(self, rules: R) -> reasons.Referee:
+        return reasons.Referee(
+            lambda position: self.legal_moves(position, rules),
+            lambda position, move: self.play(position, move, rules),
+            lambda before, move, after: self.shown(before, move, after, rules),
+            lambda position: self.same(position, rules),
+            lambda position: self.layout(position, rules).spots,
+            lambda position: self.check_position(position, rules),
+            lambda position, budget: self.search(position, rules, budget, verdict_only=True),
+        )
+
+    def why_lost(self, deal: Deal[R, P, Any], budget: Budget, thorough: bool) -> Reason | None:
+        def best_score() -> int | None:
+            if BEST_SCORE not in self.solve_options:
+                return None
+            brief = dataclasses.replace(
+                budget, max_nodes=min(budget.max_nodes, reasons.SCORE_NODES)
+            )
+            found = self.search(deal.position, deal.rules, brief, best_score=True)
+            return found.best_score if found.proved else None
+
+        if not thorough:
+            return None
+        return reasons.general_reason(self.referee(deal.rules), deal.position, best_score, budget)
+
+    def certain_loss(self, view: View[R, P, Any]) -> str:
+        hidden = self.unseen_cards(view.position, view.seen, view.rules)
+        return reasons.certain_loss(self.referee(view.rules), view.position, hidden)
 
     def seen_list(self, position: P, seen: Seen, rules: R) -> list[Card] | None:
         """The `seen` that is written with a position, or None if it goes without saying."""

@@ -1,7 +1,7 @@
 """Following unknown cards through a game, so that they can be named when they turn up."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from winnable.rules.cards import UNKNOWN, Card
@@ -25,6 +25,21 @@ def with_cards(position: P, change: Callable[[Card], Card]) -> P:
     parts = [with_cards(part, change) for part in position]
     rebuilt: Any = position._make(parts) if hasattr(position, "_make") else tuple(parts)
     return rebuilt  # type: ignore[no-any-return]
+
+
+def names_in(position: Any) -> Iterator[str]:
+    """Every name in a position, in the order that `with_cards` meets them."""
+    if isinstance(position, str):
+        yield position
+    elif isinstance(position, tuple):
+        for part in position:
+            yield from names_in(part)
+
+
+def renamed(position: P, names: Iterable[str]) -> P:
+    """The reverse of `names_in`."""
+    queue = iter(names)
+    return with_cards(position, lambda _: next(queue))
 
 
 def filled(position: P, cards: Iterable[Card]) -> P:

@@ -12,6 +12,7 @@ from winnable.core.game import D, Deal, Game, M, P, R
 from winnable.core.options import DEAL, MOVES, NUMBERING, SEED, Option, truth, whole
 from winnable.core.players import PROVED, PlayDeal, Played, Player
 from winnable.core.solitaire.grades import GRADE, Trial, scale_for
+from winnable.core.solitaire.reason import EXHAUSTED, Reason
 from winnable.core.solitaire.result import SolitaireResult
 from winnable.core.solitaire.review import Review, review_line
 from winnable.core.solitaire.search import search_all
@@ -22,6 +23,7 @@ from winnable.solvers.core.budget import Budget, Solution
 SHORTEST = Option("shortest", "Keep shortening the line while the budget lasts.", truth)
 VERDICT_ONLY = Option("verdict_only", "Give the verdict alone, without a line.", truth)
 PLY = Option("ply", "Stop after this many of the moves.  [default: at the end]", whole, "N")
+WHY = Option("why", "Look for the most telling reason that a deal is lost.", truth)
 BEST_SCORE = Option("best_score", "Find the highest score of a lost deal.", truth)
 
 
@@ -124,13 +126,19 @@ class Solitaire(Game[R, P, M]):
     def check_position(self, position: P, rules: R) -> None:
         """Refuse a position that cannot arise under these rules."""
 
+    def why_lost(self, deal: Deal[R, P, M], budget: Budget, thorough: bool) -> Reason | None:
+        """For a lost deal. Unless `thorough`, only a reason that is found quickly."""
+        return EXHAUSTED if thorough else None
+
     def solve(self, deal: Deal[R, P, M], budget: Budget, **options: Any) -> SolitaireResult:
         graded = bool(options.pop(GRADE.name, False))
         verdict_only = bool(options.get(VERDICT_ONLY.name))
         for other in self.solve_options if verdict_only else ():
             if other != VERDICT_ONLY and options.get(other.name):
                 raise InputError(f"{VERDICT_ONLY.flag} cannot be given with {other.flag}")
+        why = bool(options.pop(WHY.name, False))
         found = self.search(self.known(deal.position), deal.rules, budget, **options)
+        explained = found.verdict == "unwinnable" and not verdict_only
         score = found.best_score
         return SolitaireResult(
             deal,
@@ -145,6 +153,7 @@ class Solitaire(Game[R, P, M]):
             budget=budget,
             verdict_only=verdict_only,
             fewest=found.fewest,
+            reason=self.why_lost(deal, budget, why) if explained else None,
             graded=graded,
             grade=self.grade(deal) if graded and found.verdict == "winnable" else None,
         )

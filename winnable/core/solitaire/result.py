@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from textwrap import fill
 from typing import Any
 
 from winnable.core.advice import plain
 from winnable.core.game import Deal, Result
 from winnable.core.options import given
 from winnable.core.solitaire.grades import GRADE_NAMES
-from winnable.core.terminal import fancy_cards, paint
+from winnable.core.solitaire.reason import Reason
+from winnable.core.terminal import fancy_cards, paint, with_marks
 from winnable.solvers.core.budget import Budget, Verdict
 
+WIDTH = 80
 OUT_OF_BUDGET = 3  # the exit status of an unknown verdict
 
 
@@ -35,6 +38,7 @@ class SolitaireResult(Result):
     graded: bool = field(default=False, repr=False)  # whether a grade was asked for
     grade: int | None = None  # from 1, the easiest, to 5; only a winnable deal has one
     verdict_only: bool = field(default=False, repr=False)  # whether the line was left out
+    reason: Reason | None = None  # why it is lost
 
     @property
     def rules(self) -> Any:
@@ -50,12 +54,21 @@ class SolitaireResult(Result):
         return self.deal.game.line_length(self.moves)
 
     @property
+    def marked(self) -> tuple[str, ...]:
+        return self.reason.cards if self.reason else ()
+
+    @property
     def exit_status(self) -> int:
         return OUT_OF_BUDGET if self.verdict == "unknown" else 0
 
     def to_json(self) -> dict[str, Any]:
-        extras = {"best_score": self.best_score, "payout": self.payout, "proved": self.proved}
+        extras: dict[str, Any] = {
+            "best_score": self.best_score,
+            "payout": self.payout,
+            "proved": self.proved,
+        }
         extras |= {"fewest": self.fewest, "verdict_only": self.verdict_only or None}
+        extras |= {"reason": self.reason and self.reason.to_json()}
         grade = {"grade": self.grade} if self.graded else {}
         return (
             {
@@ -73,9 +86,12 @@ class SolitaireResult(Result):
 
     def text(self, fancy: bool = False) -> str:
         game = self.deal.game
-        lines = [self.deal.text(fancy), "", self._headline(fancy)]
+        lines = [with_marks(self.deal.text(fancy), self.marked), "", self._headline(fancy)]
         if self.verdict_only:
             return "\n".join(lines)
+        if self.reason:
+            told = fill(game.spoken(self.reason.text), WIDTH)
+            lines.append(fancy_cards(told) if fancy else told)
         if self.best_score is not None and self.verdict != "winnable":
             money = "" if self.payout is None else f", paying {_dollars(self.payout)}"
             proof = "proved the best" if self.proved else "not proved the best"

@@ -15,7 +15,7 @@ from winnable.core.cards.scene import Layout
 from winnable.core.game import Deal, View
 from winnable.core.options import Option, whole
 from winnable.core.players import Player
-from winnable.core.solitaire.game import BEST_SCORE, VERDICT_ONLY
+from winnable.core.solitaire.game import BEST_SCORE, VERDICT_ONLY, WHY
 from winnable.core.solitaire.grades import GRADE, Trial
 from winnable.games.hopscotch import features, formats, hints
 from winnable.games.hopscotch.drawing import draw_table, lay_out
@@ -35,7 +35,7 @@ class Hopscotch(CardGame[Rules, Position]):
     aliases = ("calculation",)
     deal_formats = formats.FORMATS
     rule_options = (Option("reserves", "Reserve piles, 1 to 4.  [default: 4]", whole, "N"),)
-    solve_options = (BEST_SCORE, GRADE, VERDICT_ONLY)
+    solve_options = (WHY, BEST_SCORE, GRADE, VERDICT_ONLY)
     hint_options = hints.OPTIONS
     review_effort, least_mistake = hints.REVIEW_EFFORT, hints.LEAST_MISTAKE
     scales, reference_deals = Path(__file__).with_name("scales.json"), 100

@@ -1,7 +1,7 @@
 """Klondike's adapter."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -13,12 +13,14 @@ from winnable.core.cards.moves import MoveFormat
 from winnable.core.cards.scene import Layout
 from winnable.core.game import Deal, View
 from winnable.core.players import Player
-from winnable.core.solitaire.game import BEST_SCORE, SHORTEST, VERDICT_ONLY
+from winnable.core.solitaire.game import BEST_SCORE, SHORTEST, VERDICT_ONLY, WHY
 from winnable.core.solitaire.grades import GRADE, Trial
+from winnable.core.solitaire.reason import Reason
 from winnable.games.klondike import features, formats, hints, rule_sets
 from winnable.games.klondike.drawing import draw_table, lay_out
 from winnable.games.klondike.moves import MOVES
 from winnable.games.klondike.players import players_of
+from winnable.games.klondike.reasons import blockage
 from winnable.rules import klondike, klondike_seen
 from winnable.rules.cards import Pile
 from winnable.rules.klondike import FOUNDATION, PILES, Position, Rules
@@ -33,7 +35,7 @@ class Klondike(CardGame[Rules, Position]):
     name = "klondike"
     deal_formats = formats.FORMATS
     rule_options = rule_sets.OPTIONS
-    solve_options = (SHORTEST, BEST_SCORE, GRADE, VERDICT_ONLY)
+    solve_options = (WHY, SHORTEST, BEST_SCORE, GRADE, VERDICT_ONLY)
     hint_options = hints.OPTIONS
     review_effort, least_mistake = hints.REVIEW_EFFORT, hints.LEAST_MISTAKE
     scales, reference_deals = Path(__file__).with_name("scales.json"), 500
@@ -148,6 +150,16 @@ class Klondike(CardGame[Rules, Position]):
             found = solve(position, rules, budget)
         improve = shorten if options.get(SHORTEST.name) else shorten_briefly
         return improve(position, rules, found, budget)
+
+    def same(self, position: Position, rules: Rules) -> Hashable:
+        piles = tuple(sorted(zip(position.tableau, position.face_down, strict=True)))
+        return piles, position.stock, position.waste, rules.passes and position.pass_number
+
+    def why_lost(
+        self, deal: Deal[Rules, Position, Move], budget: Budget, thorough: bool
+    ) -> Reason | None:
+        found = blockage(deal.position, deal.rules, budget, thorough)
+        return found or super().why_lost(deal, budget, thorough)
 
     def nearby_wins(self, deal: Deal[Rules, Position, Move], budget: Budget) -> str:
         from winnable.solvers.klondike.solve import solve

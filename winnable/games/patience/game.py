@@ -89,6 +89,17 @@ class Patience(CardGame[Rules, Position]):
 
         return solve(position, rules, budget)
 
+    def same(self, position: Position, rules: Rules) -> Hashable:
+        """Piles can change places, unless they overlap or a row is still to be dealt on them."""
+        if rules.passes is None:
+            position = position._replace(pass_number=1)
+        if rules.overlaps or (rules.stock == "rows" and position.stock):
+            return position
+        piles = tuple(sorted(zip(position.tableau, position.face_down, strict=True)))
+        return piles, position._replace(
+            tableau=(), face_down=(), cells=tuple(sorted(position.cells))
+        )
+
     def deck(self, rules: Rules) -> Pile:
         return rules.pack
 
