@@ -4,6 +4,7 @@ import dataclasses
 import random
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 from winnable.core.game import AnyDeal
@@ -100,4 +101,4 @@ class CheckersTable(Table):
 
 
 def _history(deal: AnyDeal) -> list[checkers.Position]:
-    return checkers.positions(deal.start, deal.played, deal.rules)
+    return list(accumulate(deal.played, checkers.after, initial=deal.start))
