@@ -90,6 +90,10 @@ def test_a_view_rebuilt_from_json_gives_the_same_hint(name, rules):
     }
 
 
+def test_jobs_alone_names_no_game(cli):
+    assert cli("solve --seed 1 --jobs 2").refused("--jobs does not apply to klondike")
+
+
 def test_help_gives_each_games_meaning_of_a_shared_flag(cli):
     effort = " ".join(cli("study --help").out.split()).partition("--effort")[2].partition(" --")[0]
     assert effort.count("default") == 2

@@ -73,6 +73,13 @@ def test_a_file_of_rules(cli, tmp_path):
     assert (study.game, study.rules.sizes) == ("patience", (13,) * 4)
 
 
+def test_whole_rules_replace_a_deals_own():
+    for name, change in (("freecell", {"cells": 2}), ("klondike", {"spaces": "any"})):
+        usual, changed = (winnable.deal(name, seed=1, rule=rule) for rule in ({}, change))
+        assert winnable.deal(changed, rules=usual.rules).rules == usual.rules
+        assert winnable.deal(usual, rules=changed.rules).rules == changed.rules
+
+
 def test_microsofts_numbers(cli):
     assert (
         cli("solve --game freecell --numbering microsoft --seed 11982 --json").json["verdict"]

@@ -79,7 +79,7 @@ def rules_in_file(
 
 def game_taking(options: Iterable[str]) -> AnyGame:
     """The first game that has the most of these options: `--fen` alone means checkers."""
-    names = set(options)
+    names = set(options) - {"jobs"}  # how much of the machine to use says nothing about the game
 
     def shared(game: AnyGame) -> int:
         own = (*game.rule_options, *game.position_options, *game.solve_options)

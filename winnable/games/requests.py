@@ -46,10 +46,11 @@ def resolve(subject: Any, options: Mapping[str, Any]) -> tuple[AnyGame, dict[str
     for carrier in carriers:
         if carrier.game.name != game.name:
             raise InputError(f"this is a deal of {carrier.game.name}, not of {game.name}")
+    replaced = _is_file(values.get("rules")) or _is_whole(values.get("rules"))
     values = spelt_out(game, values)
     own = {o.name: values.pop(o.name) for o in game.rule_options if o.name in values}
     first, *others = (
-        game.overridden(game.rule_keywords(rules), own)
+        own if replaced else game.overridden(game.rule_keywords(rules), own)
         for rules in dict.fromkeys(carrier.rules for carrier in carriers)
     )
     if any(other != first for other in others):
@@ -86,19 +87,20 @@ def _game_of_rules(values: Mapping[str, Any]) -> AnyGame:
     )
     files = [rules for rules in choices if _is_file(rules)]
     games = {rules_in_file(None, file)[0] for file in files}
-    return (
-        game_taking(values)
-        if not games
-        else games.pop()
-        if len(games) == 1
-        else find_game("patience")
-    )
+    if len(games) > 1:
+        return find_game("patience")
+    return games.pop() if games else game_taking(values)
 
 
 def _is_file(rules: Any) -> bool:
     if isinstance(rules, str):
         return rules.lower().endswith(".toml") and ".toml," not in rules.lower()
     return isinstance(rules, os.PathLike)
+
+
+def _is_whole(rules: Any) -> bool:
+    """Whether `rules` is a result's whole rules, as an object or as JSON."""
+    return is_one_value(rules) and not isinstance(rules, str | os.PathLike | None)
 
 
 def spelt_out(game: AnyGame, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -110,7 +112,7 @@ def spelt_out(game: AnyGame, options: Mapping[str, Any]) -> dict[str, Any]:
     whole: Any = values.get("rules")
     if _is_file(whole):
         values = _checked(game, rules_in_file(game, values.pop("rules"))[1]) | values
-    elif is_one_value(whole) and not isinstance(whole, str | None):
+    elif _is_whole(whole):
         values = _checked(game, game.rule_keywords(values.pop("rules"))) | values
     return values | changes
 
