@@ -127,16 +127,21 @@ def _trial(game: AnyCardGame, source: Any) -> Entry[Any] | None:
         return None
 
 
+def _heights(game: AnyCardGame) -> tuple[int, ...]:
+    return game.reader(game.rules()).shape.heights
+
+
 def _other_games(game: AnyCardGame, source: Any) -> str:
     """Words for the games that have another table than `game`, and whose table this is."""
-    heights = game.reader(game.rules()).shape.heights
+    heights = _heights(game)
     doubts = {}
     for other in all_games():
-        if isinstance(other, CardGame) and other.reader(other.rules()).shape.heights != heights:
+        if isinstance(other, CardGame) and (theirs := _heights(other)) != heights:
             entry = _trial(other, source)
             if entry and not entry.is_list and not any("unseen" in note for note in entry.notes):
                 begun = not other.is_untouched(entry.position, other.rules())
-                doubts[other] = (begun, len(entry.notes))
+                if not begun or len(theirs) != len(heights):
+                    doubts[other] = (begun, len(entry.notes))
     fitting = [other for other in doubts if doubts[other] == min(doubts.values())]
     if not (fitting := sorted(fitting, key=lambda other: other.name not in _BEST_KNOWN)):
         return ""

@@ -106,7 +106,9 @@ def _judge(line: Line, shape: Shape[Any], notes: Notes, amid: bool) -> None:
             meant = nearest_label(head.strip(), shape)
             advice = f"is it {meant!r}?" if meant else shape.example()
             raise line.fault(f"{shape.title} has no pile called {quoted(head)} ({advice})")
-        raise line.fault(line.trouble or "cards and rules need lines of their own")
+        if line.trouble and (_is_slip(line, shape) or len(text.split()) < 4):
+            raise line.fault(line.trouble)
+        raise line.fault(f"it holds cards, but is no pile ({shape.example()})")
     if not re.search(r"[^\W\d]{3}|[^\x00-\u2000]", line.body) and text.strip(" -/.:"):
         raise line.fault(line.trouble)
     words = re.findall(r"[^\W\d_]+", text)

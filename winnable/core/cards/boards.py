@@ -1,6 +1,6 @@
 """From the lines of one deal to a position: which line is which pile, and what was left out."""
 
-import contextlib
+import re
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -99,22 +99,12 @@ def _host(sections: list[Section], shape: Shape[Any]) -> int | None:
 
 
 def _sections(lines: list[Line], shape: Shape[Any], notes: Notes) -> Iterator[Section]:
-    lines = _from_solvitaire(lines)
     sections = [Section(None, [])]
     order = None  # of the piles, from a heading above them
-    under_header = False
     for line in lines:
-        if (
-            under_header
-            and line.label == PILE
-            and line.text.lstrip(" |")[:1].isdecimal()
-            and ":" not in line.text
-        ):
-            line = line._replace(label=None, body=line.text)  # a numbered row
         if line.label in (None, ROW):
             sections[-1].rows.append(line)
             continue
-        under_header = line.label == HEADER
         if line.label == DECK and not line.body and _is_title(line, lines):
             continue
         if line.label == DECK:
@@ -136,13 +126,22 @@ def _sections(lines: list[Line], shape: Shape[Any], notes: Notes) -> Iterator[Se
             yield Section(head, rows)
 
 
-def _from_solvitaire(lines: list[Line]) -> list[Line]:
-    """In Solvitaire's dump, tabs part the columns, and the stock's top card is the lowest."""
-    read = []
+def with_plain_grids(lines: list[Line]) -> list[Line]:
+    """Lines whose meaning depends on the line above them.
+
+    A spreadsheet may number its rows. In Solvitaire's dump, tabs part the stock from the waste, and
+    the top card of each is the lowest.
+    """
+    read, under_header = list[Line](), False
     for line in lines:
-        if line.text.startswith("--- Stock"):
-            columns = tuple(c._replace(top_first=False) for c in line.columns)
+        if under_header and line.label == PILE and re.match(r"[\s|\"]*\d+[^:]*$", line.text):
+            line = line._replace(label=None, body=line.text.replace('"', ""))
+        elif read and [old.text.upper()[:2] for old in (read[-1], line)] == ["E:", "F:"]:
+            line = line._replace(label=PILE)  # and not the foundations
+        elif line.text.startswith("--- Stock"):
+            columns = tuple(column._replace(top_first=False) for column in line.columns)
             line = line._replace(columns=columns, top_first=False, body="\t" * bool(columns))
+        under_header = line.label == HEADER or (under_header and line.label is None)
         read.append(line)
     return read
 
@@ -229,12 +228,14 @@ def _unlabelled(
 def _stock_apart(rows: list[Line], shape: Shape[Any]) -> tuple[list[Line], list[Line]]:
     """The tableau's lines, and those before or after them that are the stock."""
     lengths = tuple(len(row.cards) for row in rows)
-    for dealt in (shape.heights, shape.row_lengths, (len(shape.heights),)):
-        with contextlib.suppress(IndexError):
-            if lengths[: len(dealt)] == dealt and (len(dealt) > 1 or lengths[1] > dealt[0]):
-                return rows[: len(dealt)], rows[len(dealt) :]
+    for dealt in (shape.heights, shape.row_lengths):
+        if lengths[: len(dealt)] == dealt and len(dealt) > 1:
+            return rows[: len(dealt)], rows[len(dealt) :]
         if lengths[-len(dealt) :] == dealt and len(dealt) > 1:
             return rows[-len(dealt) :], rows[: -len(dealt)]
+    if len(rows) > 1 and lengths[0] == len(shape.heights) < lengths[1]:  # the face-up cards alone
+        whole = sum(lengths[1:]) == shape.parts[STOCK]
+        return (rows[:1], rows[1:]) if whole else (rows, [])
     long = max(len(shape.heights), shape.parts[STOCK] * 3 // 4)
     if lengths[0] > long and not rows[0].down:
         return rows[1:], rows[:1]

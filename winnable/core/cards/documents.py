@@ -66,6 +66,11 @@ class DealReader(Generic[P]):
     rule_options: tuple[Option, ...]
     check: Callable[[P], None]
 
+    @property
+    def _most(self) -> int:
+        """The cards of one deal with a slip in it, such as a repeated line."""
+        return len(self.shape.deck) * 3 // 2
+
     def read_deal(self, source: Any) -> P:
         entry = self.read_entry(source)
         for note in entry.notes:
@@ -79,15 +84,18 @@ class DealReader(Generic[P]):
         if isinstance(source, str):
             check_size(len(source), MAX_BYTES)
         records = list(self._records(source))
-        first = self._entry(records[0])
         if len(records) == 1:
-            return first
+            return self._entry(records[0])
+        if len(records) == 2 and (title := _lone_number(records[0])):
+            entry = self._entry(records[1])
+            return entry._replace(notes=[*entry.notes, f"{quoted(title.text)} was read as a title"])
         try:
-            rest = [self._entry(record) for record in records[1:_MOST_COPIES]]
+            first, *rest = (self._entry(record) for record in records[:_MOST_COPIES])
         except InputError:
-            if not all(isinstance(record, list) for record in records[:2]) or len(records) > 2:
+            lines = [line for record in records if isinstance(record, list) for line in record]
+            if len(records) > 2 or not lines or sum(len(line.cards) for line in lines) > self._most:
                 raise
-            return self._entry([*records[0], *records[1]])  # a slip made one deal look like two
+            return self._entry(lines)  # a slip made one deal look like two
         if len(records) > _MOST_COPIES or any(e.position != first.position for e in rest):
             raise InputError(
                 f"the input holds {len(records)} deals, not one; `winnable study` takes many"
@@ -152,14 +160,18 @@ class DealReader(Generic[P]):
         if not any(line.cards or line.body or line.label == NUMBER for line in lines):
             raise InputError(f"the input holds no deal; {self.shape.example()}")
         position, is_list = self._position(lines, notes)
-        table: Any = position
-        if self.shape.keeps_cards and (
-            absent := set(seen or ()) - set((seen and table.cards()) or ())
-        ):
-            raise InputError(
-                f"`seen` lists {min(absent)}, but the deal does not say where that lies"
-            )
+        if seen or not self.shape.keeps_cards:
+            self._check_seen(position, set(seen or ()), notes if isinstance(record, list) else [])
         return Entry(position, seen, stated, notes, is_list, moves)
+
+    def _check_seen(self, position: Any, seen: set[Card], notes: Notes) -> None:
+        """Only where cards leave the table can one be missing from it."""
+        cards = list(position.cards())
+        absent = seen.difference(cards)
+        if absent and self.shape.keeps_cards:
+            raise InputError(f"`seen` lists {min(absent)}, but the deal does not say where that lies")
+        if (gone := len(self.shape.deck) - len(cards)) > len(absent):
+            notes.append(f"the cards that are not listed ({gone}) were taken as already played")
 
     def _position(self, lines: list[Line], notes: Notes) -> tuple[P, bool]:
         shape, first = self.shape, lines[0]
@@ -169,7 +181,7 @@ class DealReader(Generic[P]):
                     "a deal's number cannot go with cards; begin it with # if it is a title"
                 )
             return shape.numbered(first.place or 0, notes), False
-        lines = shape.dialect(lines, notes)
+        lines = shape.dialect(boards.with_plain_grids(lines), notes)
         if (deck := boards.as_deck(lines, shape, notes)) is not None:
             position = shape.deal_out(deck)
             self.check(position)
@@ -196,6 +208,12 @@ class DealReader(Generic[P]):
             f"no stock is given, so it was taken as {count} unseen card{'s' * (count > 1)}"
         )
         return shape.assemble(parts)
+
+
+def _lone_number(record: Record) -> Line | None:
+    """A line `Game: 12` that is all of a record."""
+    lines = [line for line in record if line.label != TEXT] if isinstance(record, list) else []
+    return lines[0] if len(lines) == 1 and lines[0].label == NUMBER else None
 
 
 def _apart_from_seen(lines: list[Line]) -> tuple[list[Line], Pile | None]:

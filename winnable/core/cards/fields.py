@@ -151,7 +151,7 @@ def _unknown(key: str, value: object, shape: Shape[Any], notes: Notes) -> None:
     if meant := nearest_label(key, shape):
         raise InputError(f"a deal has no field {quoted(key)}; is it {meant!r}?")
     shown = repr(value)[:2000]
-    if TELLING.search(key) or re.search(rf"'{CARD}\b|\?\?|\[\d+(?:, \d+){{3}}", shown):
+    if TELLING.search(f"{key} {shown}") or re.search(rf"'{CARD}\b|\?\?|\[\d+(?:, \d+){{3}}", shown):
         raise InputError(
             f"a deal has no field {quoted(key)}, which may describe the position or the rules; "
             f"its fields are tableau, face_down, {', '.join(shape.parts)}, pass and rules"

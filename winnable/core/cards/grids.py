@@ -17,7 +17,8 @@ def under_header(header: Line, rows: list[Line], shape: Shape[Any], notes: Notes
     placed = _placed(rows, header.columns, delimiter_of(header.body), shape)
     dealt = rows[: len(shape.row_lengths)]
     only_piles = [column.label for column in header.columns] == [PILE] * len(shape.heights)
-    if only_piles and _lengths(dealt) == shape.row_lengths and not _has_gaps(placed[: len(dealt)]):
+    unspaced = len(placed) <= len(dealt) and not _has_gaps(placed)
+    if only_piles and unspaced and _lengths(dealt) == shape.row_lengths:
         return as_dealt(dealt, shape, notes) + rows[len(dealt) :]
     if rows and not placed:
         raise rows[0].fault("its cards do not line up under the headings above it")
@@ -59,9 +60,8 @@ def as_dealt(rows: Sequence[Line], shape: Shape[Any], notes: Notes) -> list[Line
     placed: list[Row] = []
     for depth, row in enumerate(rows):
         piles = [pile for pile, height in enumerate(shape.heights) if height > depth]
-        cells = [token for token in tokens(row.body, shape.bare_ranks) if token.card]
-        if len(cells) != len(piles):
-            raise row.fault(f"row {depth + 1} of the tableau needs {len(piles)} cards")
+        marks = row.down or (False,) * len(row.cards)
+        cells = [Token(card, down or None, 0, 0) for card, down in zip(row.cards, marks, strict=True)]
         placed.append({pile: [cell] for pile, cell in zip(piles, cells, strict=True)})
     return _piles(rows[0], _numbered(len(shape.heights)), placed)
 

@@ -29,7 +29,8 @@ def delimiter_of(text: str) -> str | None:
 def split_label(text: str, shape: Shape[Any]) -> tuple[Label | None, str]:
     """The label that a line begins with, and the rest."""
     if head := _HEAD.match(text):
-        label = read_label(head[1], shape) if head[1].strip() else Label(PILE)
+        plain = re.fullmatch(r"\s*(?:[a-eg-l]\s*)?", head[1], re.I)  # no label, or a pile's letter
+        label = Label(PILE) if plain else read_label(head[1], shape)
         if label:
             return label, text[head.end() :]
     if len(text) < 50 and re.search("[a-z]{3}", text, re.I) and not re.search(CARD, text):

@@ -90,7 +90,7 @@ def read_label(written: str, shape: Shape[Any]) -> Label | None:
         words[1] = str(ord(words[1]) - ord("a") + 1)
     places = [_NUMBERS.get(w) or int(w[:30]) for w in words if w in _NUMBERS or w.isdecimal()]
     words = [w for w in words if not (w in _NUMBERS or w.isdecimal() or w in _FILLERS)]
-    if len(places) > 1 or firsts + lasts + backwards > 1 or not (words or places):
+    if len(places) > 1 or firsts + lasts + backwards > 1 or not (words or re.search(r"\d", text)):
         return None
     word = "".join([word for word in words if word not in _NOUNS] or words[:1]) or PILE
     if (name := shape.labels.get(word) or LABELS.get(word)) is None:

@@ -32,11 +32,18 @@ MAX_LENGTH = 4000  # of a line that is part of a deal
 
 _COMMENT = re.compile(
     rf"^\s*#(?!#\s*(?:[#|>)\],;]|$|{CARD}\b)|\d+ *[:.)] *\W?(?:{CARD}|\?))|(?<!:)//"
-    r"|(?<![#\w?^])(?<!^)#(?!#|\s?\d+ *(?:[:,;\t]|$))|(?<=\s)###",
+    r"|(?<![#\w?^])(?<!^)#(?!#)|(?<=\s)###",
     re.I,
 )
+_PILE_NUMBER = re.compile(r"((?:pile|col|column|tableau|stack|reserve|foundation) ?)#(?= ?\d)", re.I)
+_PLAIN = re.compile(r"(?:([0-9]{1,2})|(stock)): ((?:[2-9ATJQK][CDHS](?: |$)){1,50})")
+# Over a sheet that has a row for each pile.
+_CARD_HEADINGS = re.compile(r"(?:pile|column|label)(?: *+[,;\t] *+(?:(?:card|position)s? ?\d*+)?+)++", re.I)
+_REMARK = re.compile(r"([^:]*)(:.*\w.*?) *(\([a-z\d]+ [a-z][^()]*\))\W*", re.I)
 _RULED = re.compile(r"[-=_*~+|:,;\s\"]*")
-_BULLET = re.compile(r"^\s*(?:[*•>] +|- +(?=[a-z]{3}|\d+:|\[)|[-=#]{2,} *(?=[a-z]{3}))", re.I)
+_BULLET = re.compile(
+    r"^\s*(?:[*•>] +|- (?=[^:]*:|\[[^\]]*\]$|[a-z]{3,} \d)|[-=#]{2,} ?(?=[a-z]{3,}\b(?! of)))", re.I
+)
 _EMPHASIS = re.compile(r"\*\*(?=\w)|(?<=[\w:])\*\*|(?<=[a-z]{3}) *[-=]{2,}\s*$|`", re.I)
 _INNER_LABEL = re.compile(r"(?<=[\s,;|/])(?=(?:[a-z]{3,} ?#?\d{0,2}|[a-z]?\d\d?) ?:)", re.I)
 _PASS = re.compile(r"(.*?)(?: *(?:of|/) *(\d{1,9}|unlimited))?[\s.,;]*", re.I)
@@ -47,7 +54,9 @@ _NAMED_GAME = re.compile(
 
 def without_comment(line: str) -> str:
     """A line up to its `#` or `//`. `##` among cards is an unknown card, and `#3:` a label."""
-    found = _COMMENT.search(line) if "#" in line or "//" in line else None
+    if "#" not in line and "//" not in line:
+        return line
+    found = _COMMENT.search(_PILE_NUMBER.sub(r"\1 ", line))
     return line[: found.start()] if found else line
 
 
@@ -56,6 +65,10 @@ def read_lines(
 ) -> Iterator[Line]:
     """Every line that is not blank or a comment. One that cannot be read is TEXT."""
     for number, written in enumerate(texts, 1):
+        if plain := _PLAIN.fullmatch(written):  # most lines of a large file
+            label, place = (PILE, int(plain[1])) if plain[1] else (plain[2], None)
+            yield Line(number, written, label, tuple(plain[3].split()), place, body=plain[3])
+            continue
         for text in shape.rewrite(written).split("\n"):
             text = _EMPHASIS.sub("", _BULLET.sub("", _uncommented(text, shape)))
             text = text.replace('"', "").rstrip()
@@ -90,7 +103,9 @@ def _read(line: Line, shape: Shape[Any], rules: tuple[Option, ...]) -> list[Line
         return [line._replace(label=TEXT, body="", stated=((GAME, game[2]),) * bool(game[2]))]
     if columns := columns_of(text, shape):
         return [line._replace(label=HEADER, columns=columns)]
-    if len(text) < 60 and re.match(r"\W*[a-z ]{4,}\W*\d+\W*$", text, re.I):  # `reserves: 3`
+    if _CARD_HEADINGS.fullmatch(text):
+        return []
+    if len(text) < 60 and not re.search(rf"\b{CARD}", text):  # `reserves: 3` names no card
         stated, rest = rules_in(text.rstrip(",; \t"), rules)
         if stated and not rest:
             return [line._replace(label=TEXT, body="", stated=tuple(stated.items()))]
@@ -123,6 +138,11 @@ def _several(line: Line, shape: Shape[Any]) -> list[Line]:
 
 def _one(line: Line, shape: Shape[Any]) -> list[Line]:
     label, body = split_label(line.body, shape)
+    if remark := _REMARK.fullmatch(line.body):  # `stock: ... (top card last)` goes with the label
+        fuller, rest = split_label(f"{remark[1]} {remark[3]}{remark[2]}", shape)
+        label, body = (fuller, rest) if fuller and fuller.hidden is None else (label, body)
+    if re.fullmatch(r"\W*draw\.?", line.body, re.I):
+        raise InputError("this is a move")
     if label:
         line = line._replace(label=label.name, place=label.place, top_first=label.top_first)
         body = body.strip(" \t,;")
@@ -147,7 +167,7 @@ def _one(line: Line, shape: Shape[Any]) -> list[Line]:
     if label and label.hidden is not None:
         line = _hiding(line, label.hidden, shape)
     if line.label == PILE and len(line.cards) == len(shape.deck):
-        return [line._replace(label=DECK, place=None)]  # a numbered row of a table of deals
+        return [line._replace(label=None, place=None)]  # a numbered row of a table of deals
     return [line._replace(place=None) if line.label == DECK else line]
 
 

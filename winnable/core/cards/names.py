@@ -48,8 +48,14 @@ _TOKEN = re.compile(
     |(?P<name>[^\s,;/"'|<>()\[\]+-]+)""",
     re.I | re.X,
 )
+_FACE_UP = re.compile(r"\b(?:face[- ]?up|up|showing|visible)\b:?(?= *\w)", re.I)
+_FACE_DOWN = re.compile(r"^\W*(?:face[- ]?down|down|hidden)\b:?", re.I)
 _RUN = re.compile(rf"{CARD}|\?\?|##|[\U0001f0a1-\U0001f0de]", re.I)
-_HEIGHT = re.compile(rf"(?<!\w)({SUIT_MARK}) ?[-=:] ?(0|{RANK_MARK})(?!\w)", re.I)
+_HEIGHT = re.compile(
+    rf"(?<!\w)(?<!of )(?:({SUIT_MARK}) ?[-=:] ?|(?=([cdhs])){_SUIT_WORD}[-=: ]+)"
+    rf"(0|none|{RANK_MARK})(?!\w| of)",
+    re.I,
+)
 
 
 class Token(NamedTuple):
@@ -125,6 +131,8 @@ def read_cards(
         return tuple(words), None
     if re.fullmatch(r"\d{3}(?:[ ,]+\d{3})+", text):
         return digit_cards(re.sub(r"\D", "", text)), None
+    if _FACE_UP.search(text):
+        text = _FACE_DOWN.sub(" ", _FACE_UP.sub("|", text))
     if listed := re.fullmatch(r"\s*[\[(]([^\[\]()]*[^\d\s\[\]()][^\[\]()]*)[\])][\s,]*", text):
         text = text if gaps else listed[1]  # brackets round a whole list, as Python prints one
     found = [token for token in tokens(text, bare_ranks, gaps) if token.card]
@@ -146,7 +154,11 @@ def spell_cards(text: str) -> str:
 
 def from_heights(text: str) -> str:
     """Foundations written by suit and height, such as `H-7 C-0`, as their top cards."""
-    return _HEIGHT.sub(lambda found: " " if found[2] == "0" else found[2] + found[1], text)
+
+    def top_card(found: re.Match[str]) -> str:
+        return " " if found[3].lower() in ("0", "none") else found[3] + (found[1] or found[2])
+
+    return _HEIGHT.sub(top_card, text)
 
 
 def bare_rank(word: object) -> str | None:

@@ -38,7 +38,7 @@ def gathered(lines: list[Line], shape: Shape[Any], notes: Notes) -> Parts:
     piles = _with_hidden(piles, parts, shape, notes)
     parts.tableau = tuple(line.cards for line in piles)
     parts.face_down = _face_down(piles, shape, notes)
-    if shape.counts_passes and PASS not in numbers and lines[0].number and _has_begun(parts, shape):
+    if shape.counts_passes and PASS not in numbers and _has_begun(parts, shape):
         notes.append(
             "the game was taken to be in its first pass; if not, add a line such as `pass: 2`"
         )

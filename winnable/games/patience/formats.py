@@ -29,6 +29,8 @@ def is_untouched(position: Position, rules: Rules) -> bool:
 
 def to_json(position: Position, rules: Rules, game: str) -> dict[str, Any]:
     data = {"game": game} | patience.to_data(position)
+    if _counts_passes(rules) and (position.waste or position.foundations):
+        data[PASS] = position.pass_number
     # Piles of their dealt heights would otherwise be read as hiding what they were dealt hiding.
     return data | ({"face_down": list(position.face_down)} if any(rules.hidden) else {})
 
