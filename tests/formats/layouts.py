@@ -22,7 +22,10 @@ def piles(deal, spell, marks="[]"):
     """Each pile's cards, with the face-down ones in brackets if the game is in progress."""
     downs = deal.get("face_down") or [0] * len(deal["tableau"])
     return [
-        [marks[0] + spell(card) + marks[1] if n < down else spell(card) for n, card in enumerate(pile)]
+        [
+            marks[0] + spell(card) + marks[1] if n < down else spell(card)
+            for n, card in enumerate(pile)
+        ]
         for pile, down in zip(deal["tableau"], downs, strict=True)
     ]
 
@@ -43,7 +46,9 @@ def rest(deal, spell, between=" ", form="{}: {}"):
 def labelled(form, between=" ", marks="[]"):
     def write(deal, spell):
         rows = enumerate(piles(deal, spell, marks), 1)
-        return [form.format(n, between.join(pile) or "-") for n, pile in rows] + rest(deal, spell, between)
+        return [form.format(n, between.join(pile) or "-") for n, pile in rows] + rest(
+            deal, spell, between
+        )
 
     return write
 
@@ -53,14 +58,19 @@ def unlabelled(deal, spell):
 
 
 def headings(deal, spell):
-    lines = [f"## Pile {n}\n{', '.join(pile) or 'empty'}\n" for n, pile in enumerate(piles(deal, spell), 1)]
+    lines = [
+        f"## Pile {n}\n{', '.join(pile) or 'empty'}\n"
+        for n, pile in enumerate(piles(deal, spell), 1)
+    ]
     return lines + rest(deal, spell, form="**{}**\n{}")
 
 
 def top_first(deal, spell):
     lines = [f"{n}) {' '.join(pile[::-1]) or '-'}" for n, pile in enumerate(piles(deal, spell), 1)]
     turned = {key: deal[key][::-1] for key in ("stock",) if key in deal}
-    others = [line.replace("stock:", "Stock (top card last):") for line in rest(deal | turned, spell)]
+    others = [
+        line.replace("stock:", "Stock (top card last):") for line in rest(deal | turned, spell)
+    ]
     return ["Tableau, top card first:", *lines, *others]
 
 
@@ -69,7 +79,10 @@ def one_line(deal, spell):
 
 
 def grouped(deal, spell):
-    return ["tableau: " + " / ".join(" ".join(pile) or "-" for pile in piles(deal, spell, "<>")), *rest(deal, spell)]
+    return [
+        "tableau: " + " / ".join(" ".join(pile) or "-" for pile in piles(deal, spell, "<>")),
+        *rest(deal, spell),
+    ]
 
 
 def spreadsheet(mark, numbered=False):
@@ -95,7 +108,9 @@ def aligned(header, blank=""):
         columns = [[str(n)] * header + pile for n, pile in enumerate(piles(deal, spell), 1)]
         width = 2 + max(len(cell) for column in columns for cell in column)
         rows = zip_longest(*columns, fillvalue=blank)
-        return ["".join(cell.center(width) for cell in row).rstrip() for row in rows] + rest(deal, spell)
+        return ["".join(cell.center(width) for cell in row).rstrip() for row in rows] + rest(
+            deal, spell
+        )
 
     return write
 

@@ -22,7 +22,20 @@ PILED = {
     "yukon": {},
     "eight-off": {},
 }
-LABELS = ("1", "2", "5", "9", "stock", "waste", "foundations", "cells", "deck", "pass", "table", "x")
+LABELS = (
+    "1",
+    "2",
+    "5",
+    "9",
+    "stock",
+    "waste",
+    "foundations",
+    "cells",
+    "deck",
+    "pass",
+    "table",
+    "x",
+)
 
 
 def played(name, seed, length, **rules):
@@ -36,7 +49,11 @@ def played(name, seed, length, **rules):
 def table(deal):
     """A position's JSON, in which it does not matter where in a loose reserve the gaps are."""
     data = deal.game.position_json(deal.position, deal.rules)
-    return data | {"reserve": [pile for pile in data["reserve"] if pile]} if "reserve" in data else data
+    return (
+        data | {"reserve": [pile for pile in data["reserve"] if pile]}
+        if "reserve" in data
+        else data
+    )
 
 
 def read(text, name=None, **rules):
@@ -62,12 +79,18 @@ def test_every_layout_reads_back(name):
 
 @pytest.mark.parametrize("name", CARD_GAMES)
 def test_all_that_is_printed_reads_back_with_its_game_and_rules(name):
-    changes = {"klondike": {"draw": 3}, "hopscotch": {"reserves": 3}, "freecell": {"rule": "cells=2"}}
+    changes = {
+        "klondike": {"draw": 3},
+        "hopscotch": {"reserves": 3},
+        "freecell": {"rule": "cells=2"},
+    }
     for seed, length in enumerate((0, 9, 70)):
         deal = played(name, seed, length, **changes.get(name, {}))
         for text in (deal.text(), deal.text(fancy=True)):
             back, _ = read(text)
-            assert (back.game, back.rules, table(back)) == (deal.game, deal.rules, table(deal)), text
+            assert (back.game, back.rules, table(back)) == (deal.game, deal.rules, table(deal)), (
+                text
+            )
         back, notes = read(deal.game.write_deal(deal, "text"), name, rules=deal.rules)
         assert table(back) == table(deal)
         assert not [note for note in notes if "already played" not in note]
@@ -89,7 +112,9 @@ def damaged(text, chance):
         keys = "xXoO." if re.search("pass|base|face_down", line) else "xXoO.17ASTKhd"
         places = [found.start() for found in re.finditer(r"\w", line)] or [0]
         place = chance.choice(places)
-        lines[at] = line[:place] + chance.choice([*keys, ""]) + line[place + chance.choice([0, 1]) :]
+        lines[at] = (
+            line[:place] + chance.choice([*keys, ""]) + line[place + chance.choice([0, 1]) :]
+        )
     elif kind == "relabelled":
         lines[at] = re.sub(r"^(\W*)\w+", rf"\g<1>{chance.choice(LABELS)}", line)
     else:

@@ -60,8 +60,16 @@ def test_the_last_pass_is_not_passed_over(cli, name):
 
 
 def test_tableau_labels_are_hopscotch_s_reserves(cli):
-    hint = cli(f"hint --game hopscotch --reserves 3 {FEW} --json --deal", PASTED / "hopscotch-tableau-labels.txt")
-    assert [[card[0] for card in pile] for pile in hint.json["view"]["reserves"]] == [["K", "K"], ["Q", "9"], ["J", "5"], []]
+    hint = cli(
+        f"hint --game hopscotch --reserves 3 {FEW} --json --deal",
+        PASTED / "hopscotch-tableau-labels.txt",
+    )
+    assert [[card[0] for card in pile] for pile in hint.json["view"]["reserves"]] == [
+        ["K", "K"],
+        ["Q", "9"],
+        ["J", "5"],
+        [],
+    ]
 
 
 @pytest.mark.parametrize("name", ["hopscotch-1-to-13.txt", "hopscotch-ranks-list.json"])
@@ -98,7 +106,9 @@ def test_a_record_keeps_the_stock_that_was_typed(cli):
 
 def test_a_game_piped_to_hint_shows_what_the_game_showed(cli, monkeypatch):
     game = f"--seed 118 --json --moves {PASTED / 'seed118-moves.json'}"
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(cli(f"deal {game}").out.encode())))
+    monkeypatch.setattr(
+        sys, "stdin", io.TextIOWrapper(io.BytesIO(cli(f"deal {game}").out.encode()))
+    )
     assert cli(f"hint {FEW} --json --deal -").json["view"] == cli(f"hint {FEW} {game}").json["view"]
 
 
@@ -109,7 +119,10 @@ def test_typed_rows_are_what_seed_6_shows(cli):
 
 
 def test_minimalklondike_s_draws(cli):
-    assert cli("verify --seed 6 --json --moves", PASTED / "minimalklondike-moves.txt").json["moves"] == 3
+    assert (
+        cli("verify --seed 6 --json --moves", PASTED / "minimalklondike-moves.txt").json["moves"]
+        == 3
+    )
 
 
 @pytest.mark.parametrize(
@@ -128,7 +141,12 @@ def test_minimalklondike_s_draws(cli):
         "Pile 1: 4D\nPile 2 (1 face down): 6D\n" + PILES.split("\n", 2)[2],
         "1: 4D\n2: 6D ??\n3: JS ?? ??\n4: 7S ??x3\n5: 3C ??x4\n6: 8D ??x5\n7: AC ??x6",
         "tableau: four of diamonds, 6 of diamonds, jack of spades, 7♠, 3 ♣, 8D, Ace Clubs",
-        json.dumps({"tableau": [[card] for card in ["4D", "6D", "JS", "7S", "3C", "8D", "AC"]], "stock": 24}),
+        json.dumps(
+            {
+                "tableau": [[card] for card in ["4D", "6D", "JS", "7S", "3C", "8D", "AC"]],
+                "stock": 24,
+            }
+        ),
     ],
 )
 def test_short_ways_to_write_an_opening(cli, text):

@@ -1,7 +1,6 @@
-"""The programs `winnable` and `solve`, and the one place where errors become exit statuses."""
+"""The commands of `winnable`, and the one place where errors become exit statuses."""
 
-import gc
-import os
+import contextlib
 import sys
 import warnings
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from typing import Any, NoReturn
 
 import click
 
+from winnable.core.process import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, run_process
 from winnable.core.version import VERSION
 from winnable.games.registry import all_games
 from winnable.rules.errors import InputError, naming_flags
@@ -31,11 +31,7 @@ COMMANDS = {
     "pack": "winnable.cli.pack:pack",
 }
 
-BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 HELP: dict[str, Any] = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
-
-# Importing Numba makes so many lasting objects that collecting at the usual rate costs 0.3 s.
-COLLECTION_THRESHOLD = 1_000_000
 
 
 def all_commands() -> dict[str, str]:
@@ -86,15 +82,21 @@ def _run(arguments: Sequence[str] | None, program: str) -> int:
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
+    except SystemExit as stop:  # Click's answer to a broken pipe
+        if not isinstance(stop.__context__, BrokenPipeError):
+            raise
+        return BROKEN_PIPE
+    except MemoryError:
+        return _refuse("there is not enough memory; give --memory a lower limit")
     except OSError as error:
         return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     return status if isinstance(status, int) else 0
 
 
 def _refuse(cause: str) -> int:
-    click.echo(f"Error: {' '.join(cause.split())}", err=True)
+    with contextlib.suppress(OSError):
+        click.echo(f"Error: {' '.join(cause.split())}", err=True)
     return BAD_INPUT
 
 
@@ -103,10 +105,8 @@ def _show_warning(message: Warning | str, *_where: Any, **_more: Any) -> None:
 
 
 def main(program: str = "winnable") -> NoReturn:
-    gc.set_threshold(COLLECTION_THRESHOLD)
-    status = run(program=program)
-    gc.freeze()  # spares the collection at exit
-    sys.exit(status)
+    """For scripts that an earlier release installed; `__main__` also guards the imports."""
+    run_process(lambda: run(program=program))
 
 
 def solve_main() -> NoReturn:

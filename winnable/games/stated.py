@@ -21,6 +21,7 @@ AnyCardGame = CardGame[Any, Any]
 _AROUND_A_NAME = re.compile(
     r"\b(?:my|an?|of|solitaire|deal|game|seed|number|microsoft|ms|(?:draw|turn)\W?\d)\b|#?\d+", re.I
 )
+_CHECKERS = re.compile(r"\[(?:FEN|GameType|Event) |^[BW]:[BW]K?\w*[,:-]", re.I)
 _MOST_NAMED = 3  # of the games that a deal would fit
 _BEST_KNOWN = ("freecell", "spider")  # which are named first
 
@@ -34,6 +35,10 @@ def file_game(assumed: AnyCardGame, is_named: bool, source: Any) -> tuple[AnyCar
     own = _game_called(name) if name else next(filter(None, map(_game_called, titles)), None)
     if name and own is None and not is_named and not any(line.number for line in lines):
         find_game(name)
+    if own is None and any(_CHECKERS.search(line.text) for line in lines):
+        raise InputError(
+            "this looks like checkers: give it to --pdn or --fen, or add --game checkers"
+        )
     if own is None and not is_named:
         _remark_on_titles(assumed, name, lines)
     if own is None or own == assumed:

@@ -169,7 +169,9 @@ class DealReader(Generic[P]):
         cards = list(position.cards())
         absent = seen.difference(cards)
         if absent and self.shape.keeps_cards:
-            raise InputError(f"`seen` lists {min(absent)}, but the deal does not say where that lies")
+            raise InputError(
+                f"`seen` lists {min(absent)}, but the deal does not say where that lies"
+            )
         if (gone := len(self.shape.deck) - len(cards)) > len(absent):
             notes.append(f"the cards that are not listed ({gone}) were taken as already played")
 

@@ -61,7 +61,9 @@ def as_dealt(rows: Sequence[Line], shape: Shape[Any], notes: Notes) -> list[Line
     for depth, row in enumerate(rows):
         piles = [pile for pile, height in enumerate(shape.heights) if height > depth]
         marks = row.down or (False,) * len(row.cards)
-        cells = [Token(card, down or None, 0, 0) for card, down in zip(row.cards, marks, strict=True)]
+        cells = [
+            Token(card, down or None, 0, 0) for card, down in zip(row.cards, marks, strict=True)
+        ]
         placed.append({pile: [cell] for pile, cell in zip(piles, cells, strict=True)})
     return _piles(rows[0], _numbered(len(shape.heights)), placed)
 

@@ -35,10 +35,14 @@ _COMMENT = re.compile(
     r"|(?<![#\w?^])(?<!^)#(?!#)|(?<=\s)###",
     re.I,
 )
-_PILE_NUMBER = re.compile(r"((?:pile|col|column|tableau|stack|reserve|foundation) ?)#(?= ?\d)", re.I)
+_PILE_NUMBER = re.compile(
+    r"((?:pile|col|column|tableau|stack|reserve|foundation) ?)#(?= ?\d)", re.I
+)
 _PLAIN = re.compile(r"(?:([0-9]{1,2})|(stock)): ((?:[2-9ATJQK][CDHS](?: |$)){1,50})")
 # Over a sheet that has a row for each pile.
-_CARD_HEADINGS = re.compile(r"(?:pile|column|label)(?: *+[,;\t] *+(?:(?:card|position)s? ?\d*+)?+)++", re.I)
+_CARD_HEADINGS = re.compile(
+    r"(?:pile|column|label)(?: *+[,;\t] *+(?:(?:card|position)s? ?\d*+)?+)++", re.I
+)
 _REMARK = re.compile(r"([^:]*)(:.*\w.*?) *(\([a-z\d]+ [a-z][^()]*\))\W*", re.I)
 _RULED = re.compile(r"[-=_*~+|:,;\s\"]*")
 _BULLET = re.compile(

@@ -14,6 +14,7 @@ from winnable.core.terminal import fancy_cards, paint, with_marks
 from winnable.solvers.core.budget import Budget, Verdict
 
 WIDTH = 80
+FEW_MOVES = 12  # a longer line would push the verdict off the screen, so it is said again
 OUT_OF_BUDGET = 3  # the exit status of an unknown verdict
 
 
@@ -107,6 +108,8 @@ class SolitaireResult(Result):
         if self.moves:
             moves = "\n".join(game.move_lines(self.deal.position, self.moves, self.rules))
             lines += ["", fancy_cards(moves) if fancy else moves]
+        if len(self.moves) > FEW_MOVES:
+            lines += ["", lines[2], *(line for line in lines if line.startswith("Best score"))]
         return "\n".join(lines)
 
     def _headline(self, fancy: bool) -> str:
@@ -121,7 +124,10 @@ class SolitaireResult(Result):
 
     def _moves_told(self, is_fewest: bool | None) -> str:
         proof = ", proved the fewest" if is_fewest else ", not proved the fewest"
-        return f"{self.length} move{'s' * (self.length != 1)}{proof * self.shortest}"
+        told = f"{self.length} move{'s' * (self.length != 1)}{proof * self.shortest}"
+        if not (redeals := len(self.moves) - self.length):
+            return told
+        return f"{told}{',' * self.shortest} and {redeals} redeal{'s' * (redeals > 1)}, {len(self.moves)} steps"
 
 
 def _dollars(amount: int) -> str:
