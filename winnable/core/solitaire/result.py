@@ -127,7 +127,8 @@ class SolitaireResult(Result):
         told = f"{self.length} move{'s' * (self.length != 1)}{proof * self.shortest}"
         if not (redeals := len(self.moves) - self.length):
             return told
-        return f"{told}{',' * self.shortest} and {redeals} redeal{'s' * (redeals > 1)}, {len(self.moves)} steps"
+        more = f"{redeals} redeal{'s' * (redeals > 1)}, {len(self.moves)} steps"
+        return f"{told}{',' * self.shortest} and {more}"
 
 
 def _dollars(amount: int) -> str:
