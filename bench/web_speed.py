@@ -21,7 +21,7 @@ from pathlib import Path
 import psutil
 
 import winnable
-from winnable.core.table import table_of
+from winnable.core.table import Viewer, table_of
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
@@ -103,7 +103,7 @@ def moves(address, _server, count):
             page.wait_for_timeout(500)
             page.evaluate("times.length = 0")
             while len(deal.played) < count:
-                picture = table_of(deal.game).picture(deal, False, "")
+                picture = table_of(deal.game).picture(deal, Viewer())
                 if not (offers := [offer for offer in picture.offers if offer.lifted]):
                     break
                 offer = rng.choice(offers)

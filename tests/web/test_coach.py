@@ -6,11 +6,7 @@ from playwright.sync_api import expect
 
 import winnable
 from tests.web.browser import faces
-
-LOST_GAME = "DR2 W6 DR4 W2 W2 72 W2 DR1 W7 DR1 15 45 71-2\n"  # at move 15
-BLUNDER = """[GameType "21"]
-1. 11-15 22-18 2. 15x22 26x17 3. 9-14 17x10 4. 6x15 23-19 5. 8-11 19x10 6. 7x14 21-17
-7. 14x21 25-22 *"""
+from tests.web.test_replay import BLUNDER, LOST_GAME, LOST_SEED
 
 
 def topic(page, name):
@@ -41,6 +37,24 @@ def test_from_a_lost_game_back_to_the_win(player, page):
     topic(page, "review").click()
     expect(page.locator("#answer .said")).not_to_be_empty()
     assert page.locator("#moves .note").count() > 0
+
+
+def test_a_reason_s_cards_are_marked_and_no_other_is_revealed(player, page):
+    result = winnable.solve(seed=LOST_SEED, draw=3, rules="standard", why=True)
+    player.begin("klondike", seed=LOST_SEED, draw=3, rules="standard")
+    topic(page, "why").click()
+    page.wait_for_selector("#answer[data-verdict=unwinnable]")
+    assert sorted(faces(page, ".marked")) == sorted(result.marked) != []
+    assert set(faces(page, ".down")) - {"??"} <= set(result.marked)
+    player.tap(player.pile("Stock"))
+    player.reach(1)
+    assert set(faces(page, ".down")) == {"??"}
+
+
+def test_a_winnable_deal_of_a_chosen_grade(player):
+    player.begin("klondike", "graded", rules="standard", draw=3, grade=2)
+    setup = player.sitting["setup"]
+    assert winnable.solve(seed=setup["seed"], rules=setup["rules"], grade=True).grade == 2
 
 
 def test_a_hint_is_python_s_and_can_be_played(player, page):

@@ -7,11 +7,15 @@ from playwright.sync_api import expect
 
 import winnable
 from tests.web.browser import LANDSCAPE, PHONE, faces, is_inside, resize
-from winnable.games.checkers.scene import checkers_scene
+from winnable.games.checkers.scene import Board, checkers_scene
 from winnable.rules import checkers, klondike
 from winnable.rules.solitaire import positions
 
-LOST_GAME = "DR2 W6 DR4 W2 W2 72 W2 DR1 W7 DR1 15 45 71-2\n"
+LOST_GAME = "DR2 W6 DR4 W2 W2 72 W2 DR1 W7 DR1 15 45 71-2\n"  # at move 15
+BLUNDER = """[GameType "21"]
+1. 11-15 22-18 2. 15x22 26x17 3. 9-14 17x10 4. 6x15 23-19 5. 8-11 19x10 6. 7x14 21-17
+7. 14x21 25-22 *"""
+LOST_SEED = 0  # at standard draw three, by a knot
 COMMANDS = {
     "klondike": "solve --game klondike --seed 42 --draw 3",
     "hopscotch": "solve --game hopscotch --seed 42",
@@ -141,6 +145,25 @@ def test_a_review_opens_at_the_losing_move_and_offers_the_win(page, replay):
     assert faces(page, ".moved") == ["KS", "QH"]
     page.click("#tabs button:last-child")
     assert step(page) == 15
+
+
+def test_a_reason_s_cards_are_turned_up_and_marked(page, replay):
+    replay(result := winnable.solve(seed=LOST_SEED, draw=3, rules="standard", why=True))
+    assert sorted(faces(page, ".marked")) == sorted(result.marked)
+    assert page.locator(".down.marked .face").first.is_visible()
+    assert page.locator("#summary .card-name").count() > 0
+
+
+def test_a_checkers_review_concludes_and_draws_the_better_move(page, replay):
+    replay(review := winnable.review(pdn=BLUNDER, depth=6))
+    assert (page.text_content("#summary"), bool(review.key)) == (review.summary, True)
+    assert review.key in page.text_content("#key")
+    index, (better, *_) = min(review.better.items())
+    page.click(f"li:nth-child({index + 2})")
+    tip = page.get_attribute("#arrow polygon", "points").split()[0]
+    assert tip == "{},{}".format(*Board(review.deal.rules).trail(better)[-1])
+    page.click("#first")
+    assert page.locator("#arrow polygon").count() == 0
 
 
 def test_showing_hidden_cards_shows_the_whole_stock(page, replay):

@@ -10,7 +10,7 @@ import pytest
 import winnable
 from winnable.core.cards.entries import _flat
 from winnable.core.cards.scene import CARD_HEIGHT, FACE_UP
-from winnable.core.table import table_of
+from winnable.core.table import Viewer, table_of
 from winnable.web import sittings
 
 GAMES = [game["name"] for game in sittings.games({})["games"]]
@@ -103,7 +103,7 @@ def test_finishing_is_offered_only_once_every_card_is_known():
     table, offered = table_of(result.deal.game), 0
     for count in range(len(result.moves)):
         deal = result.deal.after(result.moves[:count])
-        if finish := table.picture(deal, True, "").finish:
+        if finish := table.picture(deal, Viewer(peeks=True)).finish:
             offered += 1
             assert deal.after(finish).is_won
             assert "??" not in deal.view().position.cards()

@@ -2,7 +2,7 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple, TypeAlias
 
@@ -32,6 +32,14 @@ class Question(NamedTuple):
     place: int  # in the deal
     where: str
     drawn: int | None  # among the frame's places
+
+
+class Viewer(NamedTuple):
+    """A picture holds no hidden card but those that its viewer has asked to see."""
+
+    side: str = ""  # the one to sit at
+    peeks: bool = False  # at every card
+    revealed: Collection[str] = ()
 
 
 class Picture(NamedTuple):
@@ -75,8 +83,7 @@ class Table(ABC):
         """A deal at its start, after moves in the form that `written` gives."""
 
     @abstractmethod
-    def picture(self, deal: AnyDeal, peek: bool, side: str) -> Picture:
-        """It holds no hidden card unless the player would `peek`."""
+    def picture(self, deal: AnyDeal, viewer: Viewer) -> Picture: ...
 
     def written(self, move: Any, rules: Any) -> Any:
         return plain(move)

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from winnable.api import deals, hints
 from winnable.core.game import AnyDeal, Result
-from winnable.core.options import Option
 from winnable.core.table import Line, Table, table_of
 from winnable.core.wording import told
 
@@ -41,17 +40,8 @@ class Topic(NamedTuple):
     needs_moves: bool = False
 
 
-def _wished(offered: Sequence[Option], wish: str) -> dict[str, Any]:
-    """A flag, if this game has it."""
-    return {option.name: True for option in offered if option.name == wish}
-
-
-def _solved(deal: AnyDeal, seconds: int, wish: str = "") -> Result:
-    return deals.solve(deal, time_limit=seconds, **_wished(deal.game.solve_options, wish))
-
-
 def _winnable(deal: AnyDeal) -> Answer:
-    verdict = _solved(deal, GLANCE_SECONDS, "verdict_only").verdict
+    verdict = deals.solve(deal, time_limit=GLANCE_SECONDS, verdict_only=True).verdict
     return Answer("The game is won." if deal.is_won else _VERDICTS[verdict], verdict)
 
 
@@ -66,18 +56,19 @@ def _hint(deal: AnyDeal) -> Answer:
         for choice in hint.choices[:CHOICES_SHOWN]
     ]
     text = " ".join(filter(None, (hint.headline, hint.note)))
-    return Answer(text, key=hint.estimate_means * bool(lines), lines=lines)
+    verdict = "unwinnable" * hint.certainly_lost
+    return Answer(text, verdict, key=hint.estimate_means * bool(lines), lines=lines)
 
 
 def _why(deal: AnyDeal) -> Answer:
-    result = _solved(deal, SEARCH_SECONDS, "why")
-    if result.verdict != "unwinnable":
+    result = deals.solve(deal, time_limit=SEARCH_SECONDS, why=True)
+    if result.reason is None:
         return Answer(_VERDICTS[result.verdict], result.verdict)
-    return Answer(result.summary, result.verdict, marked=result.marked)
+    return Answer(result.reason.text, result.verdict, marked=result.marked)
 
 
 def _win(deal: AnyDeal) -> Answer:
-    result = _solved(deal, SEARCH_SECONDS)
+    result = deals.solve(deal, time_limit=SEARCH_SECONDS)
     if result.verdict != "winnable":
         return Answer(_VERDICTS[result.verdict], result.verdict)
     return Answer(f"A win in {len(result.line)} more moves.", result.verdict, play=result.line)
@@ -91,16 +82,23 @@ def _back(deal: AnyDeal) -> Answer:
     return Answer(review.summary, back=review.branch, remarks=review.notes, better=better)
 
 
-def _review(deal: AnyDeal) -> Answer:
-    limit = {} if table_of(deal.game).sides else {"time_limit": REVIEW_SECONDS}
-    review = deals.review(deal, **limit | _wished(deal.game.review_options, "fair"))
+def _reviewed(review: Result) -> Answer:
     better = {index: line[:1] for index, line in review.better.items()}
     return Answer(review.summary, key=review.key, remarks=review.notes, better=better)
+
+
+def _fair_review(deal: AnyDeal) -> Answer:
+    return _reviewed(deals.review(deal, time_limit=REVIEW_SECONDS, fair=True))
 
 
 def _evaluation(deal: AnyDeal) -> Answer:
     text, lines = table_of(deal.game).lines(deal)
     return Answer(text, lines=lines)
+
+
+def _best_move(deal: AnyDeal) -> Answer:
+    found = _evaluation(deal)
+    return replace(found, lines=found.lines[:1])
 
 
 _FOR_ONE = {
@@ -109,12 +107,14 @@ _FOR_ONE = {
     "back": Topic("Back to where I lost it", _back, needs_all_cards=True, needs_moves=True),
     "why": Topic("Why is it lost?", _why, needs_all_cards=True),
     "win": Topic("Play out the win", _win, needs_all_cards=True),
-    "review": Topic("Review my game", _review, needs_moves=True),
+    "review": Topic("Review my game", _fair_review, needs_moves=True),
 }
 _FOR_TWO = {
     "evaluation": Topic("Evaluation and best lines", _evaluation, watches=True),
-    "hint": Topic("Hint", lambda deal: replace(found := _evaluation(deal), lines=found.lines[:1])),
-    "review": Topic("Review the game", _review, needs_moves=True),
+    "hint": Topic("Hint", _best_move),
+    "review": Topic(
+        "Review the game", lambda deal: _reviewed(deals.review(deal)), needs_moves=True
+    ),
 }
 
 

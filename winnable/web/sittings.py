@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from winnable.api import deals, packs
 from winnable.core.game import AnyDeal, AnyGame
 from winnable.core.options import NUMBERING, RULE, Option, flag_of, settings_in, truth
-from winnable.core.table import Table, table_of
+from winnable.core.table import Table, Viewer, table_of
 from winnable.core.text import quoted
 from winnable.games.registry import all_games, find_game
 from winnable.games.requests import resolve
@@ -68,6 +68,7 @@ class Sitting(Strict):
     side: str = ""
     strength: str = ""
     peek: bool = False
+    revealed: frozenset[str] = frozenset()
     corrected: Correction | None = None
     topic: str = ""
 
@@ -185,7 +186,8 @@ def show(body: Json) -> Json:
         moves = table.corrected(start, moves, (sitting.corrected.old, sitting.corrected.new))
     whole = table.replayed(start, moves)
     deal = whole if sitting.at >= len(moves) else whole.rewound(sitting.at)
-    picture, game = table.picture(deal, sitting.peek, sitting.side), deal.game
+    viewer = Viewer(sitting.side, sitting.peek, sitting.revealed)
+    picture, game = table.picture(deal, viewer), deal.game
     texts = game.move_texts(whole.start, whole.played, whole.rules)
     return {
         "title": start.title,

@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from winnable.core.advice import plain
@@ -10,9 +10,9 @@ from winnable.core.cards import entries
 from winnable.core.cards.game import CardGame
 from winnable.core.cards.moves import check_count
 from winnable.core.cards.offers import Offers
-from winnable.core.cards.scene import Felt
+from winnable.core.cards.scene import Felt, Spot
 from winnable.core.game import AnyDeal
-from winnable.core.table import Names, Picture, Table
+from winnable.core.table import Names, Picture, Table, Viewer
 from winnable.core.text import quoted
 from winnable.rules.cards import UNKNOWN, Card
 from winnable.rules.errors import IllegalMoveError, InputError
@@ -51,15 +51,12 @@ class CardTable(Table):
             unnamed = UNKNOWN in self.game.shown(before, move, position, deal.rules)
         return deal.after(moves)
 
-    def picture(self, deal: AnyDeal, peek: bool, side: str) -> Picture:
+    def picture(self, deal: AnyDeal, viewer: Viewer) -> Picture:
         game, rules, view = self.game, deal.rules, deal.view().position
         whole = game.layout(deal.position, rules)
-        layout = whole if peek else game.layout(view, rules)
-        if not peek:  # even a card that was seen on an earlier pass is not sent
-            spots = [
-                s._replace(cards=(UNKNOWN,) * s.hidden + s.cards[s.hidden :]) for s in layout[0]
-            ]
-            layout = layout._replace(spots=spots)
+        spots = zip(game.layout(view, rules).spots, whole.spots, strict=True)
+        shown = [_as_shown(known, real, viewer.revealed) for known, real in spots]
+        layout = whole if viewer.peeks else whole._replace(spots=shown)
         felt = Felt([layout])
         scene = felt.scene([layout], ())
         if isinstance(deal, entries.EnteredDeal) and (gaps := self._to_name(deal)):
@@ -147,3 +144,10 @@ class CardTable(Table):
                 if isinstance(move, self.move_kinds):
                     return move
         raise InputError(f"{quoted(written)} is not a move of this game")
+
+
+def _as_shown(known: Spot, real: Spot, revealed: Collection[Card]) -> Spot:
+    """A face-down card is withheld even if it was seen on an earlier pass."""
+    showing = (UNKNOWN,) * known.hidden + known.cards[known.hidden :]
+    pairs = zip(real.cards, showing, strict=True)
+    return known._replace(cards=tuple(card if card in revealed else face for card, face in pairs))

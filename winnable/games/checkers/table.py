@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from winnable.core.game import AnyDeal
-from winnable.core.table import Line, Offer, Picture, Table
+from winnable.core.table import Line, Offer, Picture, Table, Viewer
 from winnable.core.text import quoted
 from winnable.games.checkers import results
 from winnable.games.checkers.drawing import score_text
@@ -64,8 +64,8 @@ class CheckersTable(Table):
     def numbers(self, deal: AnyDeal) -> list[str]:
         return ply_numbers(deal.start, len(deal.played), deal.rules)
 
-    def picture(self, deal: AnyDeal, peek: bool, side: str) -> Picture:
-        board, line, position = Board(deal.rules, side), _history(deal), deal.position
+    def picture(self, deal: AnyDeal, viewer: Viewer) -> Picture:
+        board, line, position = Board(deal.rules, viewer.side), _history(deal), deal.position
         frame = board.frame(line, deal.played)
         scene = board.scene([frame], deal.start, ())
         if checkers.outcome(line, deal.rules):

@@ -80,7 +80,7 @@ export const cardName = (card) =>
     ? html("span", { class: "card-name" }, "?")
     : html(
         "span",
-        { class: `card-name ${colourOf(card)}` },
+        { class: `card-name ${colourOf(card)}`, "data-name": card },
         rankOf(card),
         html("span", { class: "suit" }, SYMBOLS[card[1]]),
       );

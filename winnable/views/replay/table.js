@@ -90,13 +90,15 @@ export class Table {
         html("p", {}, html("b", {}, `${caption}, from the top:`), ...cards.map(cardName)),
       ),
     );
-    this.mark(marked);
     this.settle();
+    this.mark(marked);
   }
 
   /** @param {string[]} cards */
   mark(cards) {
-    for (const { node, name } of this.sprites) node.classList.toggle("marked", cards.includes(name));
+    for (const node of [...this.#stack.children, ...this.tray.querySelectorAll(".card-name")]) {
+      node.classList.toggle("marked", cards.includes(node.getAttribute("data-name") ?? ""));
+    }
   }
 
   /** Slides every sprite to its place. */

@@ -69,6 +69,7 @@ export class Coach {
     await game.inTurn(async () => {
       if (signal.aborted) return;
       if (answer.back !== null) await game.change({ at: answer.back });
+      if (answer.marked.length) await game.open(game.sitting, { revealed: answer.marked });
       this.#tell(byId("answer"), answer);
       this.onRemarks();
       if (answer.play.length) game.run(answer.play, LINE_MS);

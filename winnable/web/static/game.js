@@ -67,11 +67,11 @@ export class Game extends EventTarget {
     return this.#queue;
   }
 
-  /** @param {Sitting} sitting @param {{isNew?: boolean, corrected?: object}} [how] */
-  async open(sitting, { isNew = false, corrected } = {}) {
+  /** @param {Sitting} sitting @param {{isNew?: boolean, corrected?: object, revealed?: string[]}} [how] */
+  async open(sitting, { isNew = false, corrected, revealed } = {}) {
     const peek = this.peek && same(sitting.setup, this.sitting.setup) && !isNew;
     /** @type {Shown} */
-    const shown = await post("show", { ...request(sitting), peek, corrected });
+    const shown = await post("show", { ...request(sitting), peek, corrected, revealed });
     if (!this.games.some(({ name }) => name === sitting.setup.game)) throw new Error("No such game.");
     const moves = shown.moves ?? sitting.moves;
     sitting = { ...sitting, moves, at: Math.min(sitting.at, moves.length) };
