@@ -40,8 +40,8 @@ def test_from_a_lost_game_back_to_the_win(player, page):
 
 
 def test_a_reason_s_cards_are_marked_and_no_other_is_revealed(player, page):
-    result = winnable.solve(seed=LOST_SEED, draw=3, rules="standard", why=True)
-    player.begin("klondike", seed=LOST_SEED, draw=3, rules="standard")
+    result = winnable.solve(seed=LOST_SEED, rules="standard", why=True)
+    player.begin("klondike", seed=LOST_SEED, rules="standard")
     topic(page, "why").click()
     page.wait_for_selector("#answer[data-verdict=unwinnable]")
     assert sorted(faces(page, ".marked")) == sorted(result.marked) != []

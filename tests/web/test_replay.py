@@ -15,7 +15,7 @@ LOST_GAME = "DR2 W6 DR4 W2 W2 72 W2 DR1 W7 DR1 15 45 71-2\n"  # at move 15
 BLUNDER = """[GameType "21"]
 1. 11-15 22-18 2. 15x22 26x17 3. 9-14 17x10 4. 6x15 23-19 5. 8-11 19x10 6. 7x14 21-17
 7. 14x21 25-22 *"""
-LOST_SEED = 0  # at standard draw three, by a knot
+LOST_SEED = 39  # under the standard rules, by a knot
 COMMANDS = {
     "klondike": "solve --game klondike --seed 42 --draw 3",
     "hopscotch": "solve --game hopscotch --seed 42",
@@ -148,7 +148,7 @@ def test_a_review_opens_at_the_losing_move_and_offers_the_win(page, replay):
 
 
 def test_a_reason_s_cards_are_turned_up_and_marked(page, replay):
-    replay(result := winnable.solve(seed=LOST_SEED, draw=3, rules="standard", why=True))
+    replay(result := winnable.solve(seed=LOST_SEED, rules="standard", why=True))
     assert sorted(faces(page, ".marked")) == sorted(result.marked)
     assert page.locator(".down.marked .face").first.is_visible()
     assert page.locator("#summary .card-name").count() > 0

@@ -85,6 +85,12 @@ class SolitaireResult(Result):
             | grade
         )
 
+    @property
+    def summary(self) -> str:
+        if self.reason is None:
+            return super().summary
+        return f"{self._headline(False)}\n{self.deal.game.spoken(self.reason.text)}"
+
     def text(self, fancy: bool = False) -> str:
         game = self.deal.game
         lines = [with_marks(self.deal.text(fancy), self.marked), "", self._headline(fancy)]

@@ -27,6 +27,7 @@ _TUNED = ("klondike",)  # these have a file too, for the house rules that their 
 
 
 class Patience(CardGame[Rules, Position]):
+    table = "winnable.games.patience.table:PatienceTable"
     rule_options = options.OPTIONS
     hint_options = (sampling.EFFORT,)
     deal_formats = formats.FORMATS
