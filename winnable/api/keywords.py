@@ -82,6 +82,7 @@ class ReviewKeywords(DealKeywords, BudgetKeywords, total=False):
     effort: Count | None
     depth: int | None
     weights: File | None
+    jobs: int | None
     out: File | None
     plot: File | None
 

@@ -36,7 +36,7 @@ class Checkers(Game[Variant, Position, Move]):
         *(flags.FEN, flags.PDN, flags.PDN_GAME, flags.MOVE, flags.PLY),
     )
     solve_options = (flags.DEPTH, flags.LINES, flags.WEIGHTS, flags.THREADS)
-    review_options = (flags.DEPTH, flags.WEIGHTS, flags.ANNOTATED, flags.PLOT)
+    review_options = (flags.DEPTH, flags.WEIGHTS, flags.THREADS, flags.ANNOTATED, flags.PLOT)
     comparison = MappingProxyType({"variant": ("casual", "english")})
     commands = MappingProxyType({name: f"{__package__}.commands:{name}" for name in _COMMANDS})
     move_words = ("ply", "plies")

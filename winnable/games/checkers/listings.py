@@ -29,7 +29,8 @@ _ROW = re.compile(r"\|[ .bwBW]{24}\|")
 _DRAWN = re.compile(r"[|+].*|[●♛. ]*(\s+[a-h]?\d\d?){4}|b, w: men.*")
 # What `solve` adds, and labels that cannot change the question.
 _ANSWER = "best_move score pv verdict plies plies_at_most depth nodes seconds lines note"
-_LABELS = "id name title comment comments description source author event date seed number tags"
+_LABELS = """id name title label comment comments notes remark remarks description source author
+    event site date url seed number tags difficulty"""
 
 
 class Listed(NamedTuple):

@@ -144,7 +144,8 @@ def _written(source: Any) -> str | tuple[Move, ...]:
     """Moves that come as text, in a file, as a list, or as the JSON of `solve`."""
     tags = ""
     if not isinstance(source, list | tuple):
-        text = pdn_text(source)
+        if not (text := pdn_text(source)).strip():
+            warn("--moves is empty, so none is played")
         if not re.match(r'\s*(\{\s*"|\[\s*["\]])', text):
             return text
         source, *others = json_values(text) or [None]
