@@ -68,13 +68,16 @@ def finish_deal(
 
 
 class BatchSolver(ABC):
-    """Called with native seeds, gives their rows. A row does not depend on the other seeds."""
+    """Called with native seeds, gives their rows. A row does not depend on the other seeds.
+
+    A cluster's worker may call one solver from several threads, so each needs its own arrays.
+    """
 
     slice_work: int  # about 10 ms of it
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        self._batch: Record = np.zeros(1, BATCH)[0]
+        self._wins = 0
 
     @abstractmethod
     def advance(self, batch: Record, seeds: Seeds, rows: Words) -> int:
@@ -99,7 +102,8 @@ class BatchSolver(ABC):
             check_range("a seed", seed, 0, MAX_SEED)
         if (self.budget.time_limit or SLICE_SECONDS) < SLICE_SECONDS:
             return [self.solve_singly(seed, begun=False) for seed in seeds]
-        batch, numbers = self._batch, np.array(seeds, np.uint64)
+        batch, numbers = np.zeros(1, BATCH)[0], np.array(seeds, np.uint64)
+        batch["wins"] = self._wins
         rows = np.zeros((len(seeds), SCORE + 1), np.int64)
         hard: dict[int, Row] = {}
         place = 0
@@ -113,6 +117,7 @@ class BatchSolver(ABC):
             elif status == HARD:
                 hard[place] = self.solve_singly(seeds[place], begun=True)
                 place += 1
+        self._wins = int(batch["wins"])
         found: list[Row] = [
             (VERDICTS[verdict], nodes, None if length < 0 else length, None if score < 0 else score)
             for verdict, nodes, length, score in rows.tolist()

@@ -30,6 +30,7 @@ from winnable.solvers.klondike.state import describe_shuffle, set_rules
 from winnable.solvers.klondike.workspace import SLICE, advance, begin, work_done
 
 DEAL_WORK = 500  # dealing, planning and replaying take about as long as so many nodes
+TIMED_SLICE = 1 << 13  # under a time limit: the nodes that a deal gets before its clock starts
 
 
 @kernel
@@ -69,17 +70,19 @@ class KlondikeBatch(BatchSolver):
     def __init__(self, rules: Rules, budget: Budget) -> None:
         super().__init__(budget)
         self._rules = rules
-        self._deck = np.zeros(len(DECK), np.uint8)
 
     def advance(self, batch: Record, seeds: Seeds, rows: Words) -> int:
         work = workspace()
-        work.allow(self.budget.table_bytes)
-        work.deal["prunings"], work.deal["eager"] = ALL_PRUNINGS, False
-        set_rules(work.deal, self._rules)
-        adopt_rules(work.referee, self._rules)
+        if work.set_up_by is not self:
+            work.allow(self.budget.table_bytes)
+            work.deal["prunings"], work.deal["eager"] = ALL_PRUNINGS, False
+            set_rules(work.deal, self._rules)
+            adopt_rules(work.referee, self._rules)
+            work.set_up_by = self
         search = work.space, work.referee, work.nodes, work.table, work.ends
-        until = min(SLICE, self.budget.max_nodes)
-        return _solve_seeds(batch, seeds, rows, self._deck, *search, until)
+        until = min(TIMED_SLICE if self.budget.time_limit else SLICE, self.budget.max_nodes)
+        deck = np.empty(len(DECK), np.uint8)
+        return _solve_seeds(batch, seeds, rows, deck, *search, until)
 
     def solve_singly(self, seed: int, begun: bool) -> Row:
         position, work = klondike.deal(seed), workspace()

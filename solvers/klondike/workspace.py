@@ -103,13 +103,14 @@ class Workspace:
         self.deal: Record = self.space["deal"]
         self.referee: Record = np.zeros(1, REFEREE)[0]
         self.space["search"]["ordering"]["weights"] = SHIPPED
+        self.set_up_by: object = None  # the batch whose rules and memory these are, if any
         self._all_ends = np.empty(MOST_DEAD_ENDS, DEAD_END)
         self._first_nodes = np.empty(FIRST_STATES, NODE)
         self._first_table = np.empty(5 * FIRST_STATES, np.int64)
 
     def allow(self, memory: int) -> None:
         """Keep to so many bytes from now on, and give back the states that a hard deal took."""
-        self._memory = memory
+        self._memory, self.set_up_by = memory, None
         self._most = min(memory // PARTS * (PARTS - 2) // STATE_BYTES, MOST_STATES)
         self.nodes = self._first_nodes[: self._most]
         self.table = self._first_table[: self._table_words(len(self.nodes))]

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -122,7 +123,23 @@ def test_a_hard_deal_is_resumed_to_the_same_row(monkeypatch, rules):
     whole = KlondikeBatch(rules, Budget())(range(60))
     monkeypatch.setattr(batch, "SLICE", 300)
     assert KlondikeBatch(rules, Budget())(range(60)) == whole
+    assert KlondikeBatch(rules, Budget(time_limit=1000))(range(60)) == whole
     assert {verdict for verdict, nodes, *_ in whole if nodes > 600} == {"winnable", "unwinnable"}
+
+
+def test_batches_and_single_deals_can_take_turns():
+    sets = [STANDARD, Rules(), named_rules("vegas", 3)]
+    solvers = [KlondikeBatch(rules, Budget()) for rules in sets]
+    for seed in range(3, 9):
+        alone = [[row_alone(seed, rules, Budget())] for rules in sets]
+        assert [solver([seed]) for solver in (*solvers, solvers[0])] == [*alone, alone[0]]
+
+
+def test_threads_can_share_a_solver():
+    solver = KlondikeBatch(named_rules("standard", 1), Budget())
+    parts = [range(first, first + 200) for first in range(0, 800, 200)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(solver, parts)) == list(map(solver, parts))
 
 
 def test_a_fixed_share_of_wins_goes_through_the_rules(monkeypatch):
