@@ -1,7 +1,7 @@
 """Check the figures in Klondike's hints against the fair player's results.
 
     python -m bench.klondike_hints --seeds 200001..200700
-    python -m bench.klondike_hints standard-3 --seeds 100001..100400 --fit
+    python -m bench.klondike_hints standard-3 --seeds 100001..100210 --fit
 
 A hint is asked for at the start, and whenever the player's own value enters a band that is new to
 its game. A band counts each game once, by the first hint that fell in it. A hint's figure changes
@@ -92,6 +92,19 @@ def refit(rules: Rules, rows: np.ndarray) -> str:
     return f"best fit: slope {weights[0] * slope:.2f}, shift {weights[0] * shift + weights[1]:.2f}"
 
 
+def show(title: str, games: list[dict[str, Any]]) -> dict[int, np.ndarray]:
+    """Print each band with a 95% interval. A star marks those that have enough games to judge."""
+    print(f"{title}, {len(games):,} games")
+    for band, rows in (bands := by_band(games)).items():
+        figure, _, result = rows.mean(axis=0)
+        error = 1.96 * rows[:, 2].std() / np.sqrt(len(rows))
+        means = f"hint {figure:5.1%}, result {result:6.1%} ± {error:5.1%}"
+        print(
+            f"  {band / BANDS:4.0%} up: {len(rows):5} games, {means}", "*" * (len(rows) >= ENOUGH)
+        )
+    return bands
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("rule_sets", nargs="*", default=RULE_SETS, metavar="RULES-DRAW")
@@ -103,6 +116,7 @@ def main() -> None:
     keep = arguments.keep
     lines = keep.read_text().splitlines() if keep and keep.exists() else []
     kept = {(name, seed): game for name, seed, game in map(json.loads, lines)}
+    pooled: list[dict[str, Any]] = []
     for name in arguments.rule_sets:
         rules = named_rules(name[:-2], int(name[-1]))
         planner, games = Watched(shipped(network_for(rules)), GAME_EFFORT), []
@@ -111,17 +125,11 @@ def main() -> None:
             if keep and (name, seed) not in kept:
                 with keep.open("a") as file:
                     print(json.dumps([name, seed, games[-1]]), file=file)
-        print(f"{name}, {len(games):,} games")
-        for band, rows in (bands := by_band(games)).items():
-            figure, _, result = rows.mean(axis=0)
-            error = 1.96 * rows[:, 2].std() / np.sqrt(len(rows))
-            means = f"hint {figure:5.1%}, result {result:6.1%} ± {error:5.1%}"
-            print(
-                f"  {band / BANDS:4.0%} up: {len(rows):5} games, {means}"
-                + " *" * (len(rows) >= ENOUGH)
-            )
+        bands = show(name, games)
+        pooled += [] if rules.vegas else games
         if arguments.fit:
             print(f"  {refit(rules, np.concatenate(list(bands.values())))}")
+    show("all but vegas", pooled)
 
 
 if __name__ == "__main__":

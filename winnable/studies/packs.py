@@ -88,10 +88,9 @@ def find_deals(
     patience = math.ceil(PATIENCE * len(GRADE_NAMES) / scale.winnable)
     last = first_seed - 1  # the seed of the latest deal taken
 
-    def too_rare(cause: str) -> InputError:
-        grades = " or ".join(map(str, quota.open_grades))
-        done = f"the pack stops at {quota.deals - quota.missing:,} of {quota.deals:,} deals"
-        return InputError(f"grade {grades} is too rare to fill: {cause}, so {done}")
+    def stopped(cause: str) -> InputError:
+        taken = quota.deals - quota.missing
+        return InputError(f"{cause}, so the pack stops at {taken:,} of {quota.deals:,} deals")
 
     with contextlib.closing(_batches(plan, scale, quota, first_seed, jobs)) as batches:
         for end, found in batches:
@@ -104,8 +103,10 @@ def find_deals(
             if not quota.missing:
                 return
             if end - last > patience:
-                raise too_rare(f"none of the {patience:,} seeds from {last + 1} has it")
-    raise too_rare(f"the {plan.numbering} numbering has no more deals")
+                grades = " or ".join(map(str, quota.open_grades))
+                tried = f"none of the {patience:,} seeds from {last + 1} has it"
+                raise stopped(f"grade {grades} is too rare to fill: {tried}")
+    raise stopped(f"the {plan.numbering} numbering has no more deals")
 
 
 def _batches(

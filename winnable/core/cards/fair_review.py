@@ -124,8 +124,8 @@ class FairReview(Review):
             lines.append(
                 f"{figures.get(number, ''):>8} {cards(move.ljust(width))}{remark}".rstrip()
             )
-        paragraphs = (cards(fill(paragraph, WIDTH)) for paragraph in self._paragraphs())
-        return "\n\n".join(["\n".join(lines), *paragraphs])
+        paragraphs = (cards(fill(words, WIDTH)) for words in (self.key, *self._paragraphs()))
+        return "\n\n".join(["\n".join(lines), *filter(None, paragraphs)])
 
     def _paragraphs(self) -> list[str]:
         paragraphs = [self._ruling(), *map(self._told, self.mistakes[:SHOWN])]
