@@ -13,6 +13,7 @@ from winnable.core.options import Option, count, truth
 from winnable.core.solitaire.review import Review
 from winnable.core.terminal import fancy_cards, paint
 from winnable.core.wording import WIDTH, told
+from winnable.solvers.core.budget import Verdict
 
 FAIR = Option("fair", "Judge each decision from what the player could see.", truth)
 EFFORT = Option("effort", "With --fair: the effort of each hint, as for `hint`.", count, "N")
@@ -196,11 +197,13 @@ def review_fairly(
     started = time.perf_counter()
     judge = Judge(game, deal, game.review_effort if effort is None else effort)
     decisions = tuple(judge.decisions())
-    other = hindsight or Review(
-        deal, "unknown", None, ("unknown",) * (len(deal.played) + 1), (), 0, 0
+    unknown: tuple[Verdict, ...] = ("unknown",) * (len(deal.played) + 1)
+    other: dict[str, Any] = dict(
+        vars(hindsight or Review(deal, "unknown", None, unknown, (), 0, 0))
     )
+    other["seconds"] += time.perf_counter() - started
     return FairReview(
-        **vars(other) | {"seconds": other.seconds + time.perf_counter() - started},
+        **other,
         decisions=decisions,
         start_estimate=judge.figure(0),
         end_estimate=judge.figure(len(deal.played)),
