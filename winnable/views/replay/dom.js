@@ -28,7 +28,11 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 export const prefersStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-/** Scrolls the list alone, never the page. @param {HTMLElement} list @param {number} index */
+/**
+ * Scrolls the list alone, never the page.
+ * @param {HTMLElement} list
+ * @param {number} index
+ */
 export function markRow(list, index) {
   const row = /** @type {HTMLElement} */ (list.children[index]);
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");

@@ -8,7 +8,10 @@ export const SQUARE = 90;
 /** @type {Record<string, string>} */
 export const SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 
-/** Each is drawn in a box of 20 by 20. @type {Record<string, string>} */
+/**
+ * Each is drawn in a box of 20 by 20.
+ * @type {Record<string, string>}
+ */
 const SHAPES = {
   C: "M10 .6a4.5 4.5 0 0 1 3.7 7A4.5 4.5 0 1 1 11 14l2.5 5.5h-7L9 14a4.5 4.5 0 1 1-2.7-6.4A4.5 4.5 0 0 1 10 .6z",
   D: "M10 0q3.5 5.5 8 10-4.5 4.5-8 10-3.5-5.5-8-10 4.5-4.5 8-10z",
@@ -85,6 +88,9 @@ export const cardName = (card) =>
         html("span", { class: "suit" }, SYMBOLS[card[1]]),
       );
 
-/** A sentence with its cards named as they are on the table. @param {string} text */
+/**
+ * A sentence with its cards named as they are on the table.
+ * @param {string} text
+ */
 export const withCards = (text) =>
   text.split(/\b([A2-9TJQK][CDHS])\b/).map((part, index) => (index % 2 ? cardName(part) : part));

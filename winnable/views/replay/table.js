@@ -75,7 +75,13 @@ export class Table {
     const paired = pairUp(this.sprites, frame.places);
     for (const sprite of this.sprites) if (!paired.includes(sprite)) sprite.node.remove();
     this.sprites = frame.places.map(([name, x, y, state], index) => {
-      const sprite = paired[index] ?? { node: svg("g"), name: "", state, home: [x, y], shown: [x, y] };
+      const sprite = paired[index] ?? {
+        node: svg("g"),
+        name: "",
+        state,
+        home: [x, y],
+        shown: [x, y],
+      };
       if (sprite.name !== name) {
         sprite.node.replaceChildren(...(scene.kind === "cards" ? cardParts : pieceParts)(name));
         sprite.node.dataset.name = name;
@@ -115,7 +121,11 @@ export class Table {
     if (flying.length) setTimeout(() => drawing === this.#drawings && this.#restack([]), SLIDE_MS);
   }
 
-  /** Holds some sprites above the rest, away from their places. @param {number[]} indexes @param {Point} by */
+  /**
+   * Holds some sprites above the rest, away from their places.
+   * @param {number[]} indexes
+   * @param {Point} by
+   */
   lift(indexes, [dx, dy]) {
     this.#drawings++;
     const held = indexes.map((index) => this.sprites[index]);
@@ -123,12 +133,17 @@ export class Table {
     for (const sprite of held) this.#put(sprite, [sprite.home[0] + dx, sprite.home[1] + dy]);
   }
 
-  /** Draws an arrow through these points, or none. @param {Point[]} points */
+  /**
+   * Draws an arrow through these points, or none.
+   * @param {Point[]} points
+   */
   point(points) {
     this.#arrow.replaceChildren();
     if (points.length < 2) return;
     const [from, tip] = points.slice(-2);
-    const [dx, dy] = [0, 1].map((n) => ((tip[n] - from[n]) * ARROW_HEAD) / (distance(from, tip) || 1));
+    const [dx, dy] = [0, 1].map(
+      (n) => ((tip[n] - from[n]) * ARROW_HEAD) / (distance(from, tip) || 1),
+    );
     const [x, y] = [tip[0] - dx, tip[1] - dy];
     const head = [tip, [x - 0.7 * dy, y + 0.7 * dx], [x + 0.7 * dy, y - 0.7 * dx]];
     this.#arrow.append(
@@ -143,7 +158,10 @@ export class Table {
     sprite.node.style.transform = translation(point);
   }
 
-  /** Moves only the nodes that are out of order. @param {Sprite[]} uppermost */
+  /**
+   * Moves only the nodes that are out of order.
+   * @param {Sprite[]} uppermost
+   */
   #restack(uppermost) {
     const order = [...this.sprites.filter((sprite) => !uppermost.includes(sprite)), ...uppermost];
     order.forEach(({ node }, index) => {

@@ -33,7 +33,10 @@ export class Coach {
     game.addEventListener("shown", () => this.#refresh());
   }
 
-  /** What a review said of a move, if the game up to there is still the one reviewed. @param {number} index */
+  /**
+   * What a review said of a move, if the game up to there is still the one reviewed.
+   * @param {number} index
+   */
   remarkOn(index) {
     return this.#isReviewed(index + 1) ? (this.#review?.answer.remarks[index] ?? "") : "";
   }
@@ -131,7 +134,12 @@ export class Coach {
     if (answer) game.inTurn(() => signal.aborted || game.play(answer.play, true));
   }
 
-  /** @param {string} topic @param {HTMLElement} box @param {AbortSignal} wanted @returns {Promise<Answer | null>} */
+  /**
+   * @param {string} topic
+   * @param {HTMLElement} box
+   * @param {AbortSignal} wanted
+   * @returns {Promise<Answer | null>}
+   */
   async #fetch(topic, box, wanted) {
     const signal = AbortSignal.any([wanted, this.game.signal]);
     if (signal.aborted) return null;
@@ -166,7 +174,11 @@ export class Coach {
     box.replaceChildren(html("p", { class: "said" }, ...words(text)));
     for (const line of lines) {
       const parts = [html("b", {}, line.figure), html("span", {}, ...words(line.text))];
-      const button = html("button", { type: "button", class: "line", title: "Play this" }, ...parts);
+      const button = html(
+        "button",
+        { type: "button", class: "line", title: "Play this" },
+        ...parts,
+      );
       button.onclick = () => signal.aborted || game.run(line.moves, LINE_MS);
       button.onpointerenter = button.onfocus = () => signal.aborted || this.#pointAt(line.moves);
       box.append(button);
@@ -179,7 +191,10 @@ export class Coach {
     if (box.id === "answer") box.scrollIntoView({ block: "nearest" });
   }
 
-  /** Draws an arrow for the first of these moves. @param {Move[]} moves */
+  /**
+   * Draws an arrow for the first of these moves.
+   * @param {Move[]} moves
+   */
   #pointAt(moves) {
     const offer = this.game.shown.offers.find((each) => same(each.moves, moves.slice(0, 1)));
     if (!offer || offer.route.length) return this.hand.table.point(offer?.route ?? []);
@@ -187,7 +202,9 @@ export class Coach {
     const card = this.hand.table.size;
     /** @type {Point} */
     const to = [x + width - card.width / 2, y + height - card.height / 2];
-    const from = offer.lifted.length ? centre(this.hand.areaOf(offer.lifted[0])) : [to[0] + card.width, to[1]];
+    const from = offer.lifted.length
+      ? centre(this.hand.areaOf(offer.lifted[0]))
+      : [to[0] + card.width, to[1]];
     const covered = offer.lifted.length > 1; // only its top edge shows
     this.hand.table.point([[from[0], from[1] - (covered ? card.height / 3 : 0)], to]);
   }

@@ -4,9 +4,15 @@ import { SYMBOLS, cardName } from "../../views/replay/faces.js";
 
 const RANKS = "A23456789TJQK";
 
-/** The cards in what was typed: "10h qs", "TH,QS" or "10♥Q♠". @param {string} typed */
+/**
+ * The cards in what was typed: "10h qs", "TH,QS" or "10♥Q♠".
+ * @param {string} typed
+ */
 function cardsIn(typed) {
-  let text = typed.toUpperCase().replaceAll("10", "T").replace(/[\s,;\ufe0e\ufe0f]/g, "");
+  let text = typed
+    .toUpperCase()
+    .replaceAll("10", "T")
+    .replace(/[\s,;\ufe0e\ufe0f]/g, "");
   for (const [suit, symbol] of Object.entries(SYMBOLS)) text = text.replaceAll(symbol, suit);
   if (!/^([A2-9TJQK][CDHS])*$/.test(text)) {
     throw new Error(`“${typed.trim()}” is not a list of cards. Write them like 7C, 10H or QS.`);
@@ -18,7 +24,10 @@ export class Entry {
   /** @type {number | null} The entry that is being corrected. */
   #correcting = null;
 
-  /** @param {import("./game.js").Game} game @param {import("../../views/replay/table.js").Table} table */
+  /**
+   * @param {import("./game.js").Game} game
+   * @param {import("../../views/replay/table.js").Table} table
+   */
   constructor(game, table) {
     this.game = game;
     this.table = table;
@@ -44,7 +53,8 @@ export class Entry {
       classes?.add("asked");
       classes?.toggle("next", index === 0 && correcting === null);
     });
-    const typing = document.activeElement === byId("typed") || matchMedia("(pointer: fine)").matches;
+    const typing =
+      document.activeElement === byId("typed") || matchMedia("(pointer: fine)").matches;
     byId("picker").hidden = correcting === null && !questions.length;
     byId("keep-entry").hidden = correcting === null;
     byId("entered").hidden = !sitting.entries.length;
@@ -93,7 +103,8 @@ export class Entry {
   #name(cards) {
     const { shown, sitting } = this.game;
     const wanted = this.#correcting === null ? shown.questions.length : 1;
-    if (cards.length > wanted) throw new Error(`That is ${cards.length} cards, and ${wanted} asked for.`);
+    if (cards.length > wanted)
+      throw new Error(`That is ${cards.length} cards, and ${wanted} asked for.`);
     const offered = this.#offered();
     for (const card of cards) {
       if (!offered.includes(card)) throw new Error(`${card} is not among the cards still unseen.`);
@@ -111,14 +122,18 @@ export class Entry {
     const { shown, sitting } = this.game;
     const entries = structuredClone(sitting.entries);
     const old = entries[index][1];
-    const other = shown.unseen.includes(card) ? undefined : entries.find(([, name]) => name === card);
+    const other = shown.unseen.includes(card)
+      ? undefined
+      : entries.find(([, name]) => name === card);
     if (other) other[1] = old;
     entries[index][1] = card;
     // If moves are lost by this, Back returns to the game as it was.
     await this.game.open({ ...sitting, entries }, { isNew: true, corrected: { old, new: card } });
     const kept = this.game.sitting.moves.length;
     if (kept < sitting.moves.length) {
-      throw new Error(`Move ${kept + 1} does not fit that card, so the game went back to before it.`);
+      throw new Error(
+        `Move ${kept + 1} does not fit that card, so the game went back to before it.`,
+      );
     }
   }
 }

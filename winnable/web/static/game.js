@@ -49,13 +49,19 @@ export class Game extends EventTarget {
     return this.awaitsOpponent ? [] : this.shown.offers;
   }
 
-  /** Something that the player does. It ends any line being played. @param {() => unknown} action */
+  /**
+   * Something that the player does. It ends any line being played.
+   * @param {() => unknown} action
+   */
   act(action) {
     this.stop();
     return this.inTurn(action);
   }
 
-  /** Does something after all that was asked for earlier, so quick taps are not lost. @param {() => unknown} action */
+  /**
+   * Does something after all that was asked for earlier, so quick taps are not lost.
+   * @param {() => unknown} action
+   */
   inTurn(action) {
     this.#queue = this.#queue.then(action).then(
       () => {},
@@ -67,12 +73,16 @@ export class Game extends EventTarget {
     return this.#queue;
   }
 
-  /** @param {Sitting} sitting @param {{isNew?: boolean, corrected?: object, revealed?: string[]}} [how] */
+  /**
+   * @param {Sitting} sitting
+   * @param {{isNew?: boolean, corrected?: object, revealed?: string[]}} [how]
+   */
   async open(sitting, { isNew = false, corrected, revealed } = {}) {
     const peek = this.peek && same(sitting.setup, this.sitting.setup) && !isNew;
     /** @type {Shown} */
     const shown = await post("show", { ...request(sitting), peek, corrected, revealed });
-    if (!this.games.some(({ name }) => name === sitting.setup.game)) throw new Error("No such game.");
+    if (!this.games.some(({ name }) => name === sitting.setup.game))
+      throw new Error("No such game.");
     const moves = shown.moves ?? sitting.moves;
     sitting = { ...sitting, moves, at: Math.min(sitting.at, moves.length) };
     keep(sitting, isNew && Boolean(this.sitting));
@@ -100,7 +110,10 @@ export class Game extends EventTarget {
     });
   }
 
-  /** Undoes or redoes one turn. @param {-1 | 1} direction */
+  /**
+   * Undoes or redoes one turn.
+   * @param {-1 | 1} direction
+   */
   step(direction) {
     const { moves, joined } = this.sitting;
     let at = this.sitting.at + direction;
@@ -108,7 +121,11 @@ export class Game extends EventTarget {
     return at < 0 || at > moves.length ? undefined : this.change({ at });
   }
 
-  /** Plays a line move by move, until it ends or the player does anything. @param {Move[]} line @param {number} pause */
+  /**
+   * Plays a line move by move, until it ends or the player does anything.
+   * @param {Move[]} line
+   * @param {number} pause
+   */
   async run(line, pause) {
     const run = (this.#run = {});
     let { signal } = this;

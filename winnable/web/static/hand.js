@@ -19,7 +19,11 @@ const overlap = (a, b) =>
 /** @param {Point} point @returns {Area} */
 const dot = ([x, y]) => [x, y, 1, 1];
 
-/** The offers whose targets `area` covers most: several if they share one. @param {Offer[]} offers @param {Area} area */
+/**
+ * The offers whose targets `area` covers most: several if they share one.
+ * @param {Offer[]} offers
+ * @param {Area} area
+ */
 function reached(offers, area) {
   const covered = offers.map((offer) => Math.max(...offer.targets.map((t) => overlap(t, area))));
   const most = Math.max(0, ...covered);
@@ -64,7 +68,8 @@ export class Hand {
   moveCursor(by) {
     const count = this.#stops().length;
     if (!count) return;
-    this.#cursor = this.#cursor < 0 ? (by > 0 ? 0 : count - 1) : (this.#cursor + by + count) % count;
+    this.#cursor =
+      this.#cursor < 0 ? (by > 0 ? 0 : count - 1) : (this.#cursor + by + count) % count;
     this.#mark();
     const texts = this.#stops()[this.#cursor].map((offer) => offer.text);
     byId("spoken").replaceChildren(...withCards(texts.join(", or ")));
@@ -88,7 +93,10 @@ export class Hand {
     if (this.#held.length) return this.#held.map((offer) => [offer]);
     const grips = [...new Set(this.game.offers.map((offer) => offer.lifted[0]))];
     const stops = grips.map((grip) => this.game.offers.filter((offer) => offer.lifted[0] === grip));
-    return stops.sort(([a], [b]) => this.#grip(a)[0] - this.#grip(b)[0]);
+    return stops.sort(([a], [b]) => {
+      const [first, second] = [this.#grip(a), this.#grip(b)];
+      return first[0] - second[0] || first[1] - second[1];
+    });
   }
 
   /** @param {Offer} offer */
@@ -108,7 +116,8 @@ export class Hand {
     const lifted = this.#held[0]?.lifted ?? [];
     this.table.sprites.forEach(({ node }, n) => node.classList.toggle("held", lifted.includes(n)));
     /** @param {string} kind @param {Area} area */
-    const box = (kind, [x, y, width, height]) => svg("rect", { class: kind, x, y, width, height, rx: 9 });
+    const box = (kind, [x, y, width, height]) =>
+      svg("rect", { class: kind, x, y, width, height, rx: 9 });
     const boxes = this.#held.map((offer) => box("target", offer.targets[0]));
     const [stop] = this.#stops()[this.#cursor] ?? [];
     if (stop) boxes.push(box("cursor", lifted.length ? stop.targets[0] : this.#grip(stop)));
@@ -122,7 +131,10 @@ export class Hand {
     return [x, y];
   }
 
-  /** The uppermost sprite here, or -1. @param {Point} point */
+  /**
+   * The uppermost sprite here, or -1.
+   * @param {Point} point
+   */
   #spriteAt(point) {
     const touched = this.table.sprites.map(
       ({ state }, index) => !state.includes("taken") && overlap(this.areaOf(index), dot(point)) > 0,
@@ -152,14 +164,20 @@ export class Hand {
   #move(event) {
     const [press, point] = [this.#press, this.#pointOf(event)];
     if (!this.game.shown) return;
-    this.table.root.classList.toggle("grabs", Boolean(press?.dragging || this.#offersAt(point).length));
+    this.table.root.classList.toggle(
+      "grabs",
+      Boolean(press?.dragging || this.#offersAt(point).length),
+    );
     if (!press?.offers.length || press.shown !== this.game.shown) return;
     if (!press.dragging && distance(press.pixel, [event.clientX, event.clientY]) > DRAG_PIXELS) {
       press.dragging = true;
       this.#hold(press.offers);
     }
     if (press.dragging) {
-      this.table.lift(press.offers[0].lifted, [point[0] - press.start[0], point[1] - press.start[1]]);
+      this.table.lift(press.offers[0].lifted, [
+        point[0] - press.start[0],
+        point[1] - press.start[1],
+      ]);
     }
   }
 
@@ -184,14 +202,18 @@ export class Hand {
     });
   }
 
-  /** A card with one move makes it. Otherwise it waits for its target, or for a second tap. @param {Point} point */
+  /**
+   * A card with one move makes it. Otherwise it waits for its target, or for a second tap.
+   * @param {Point} point
+   */
   #tap(point) {
     const [held, offers] = [this.#held, this.#offersAt(point)];
     const isCard = this.game.shown.scene.kind === "cards";
     if (held.length && held[0] === offers[0]) return this.#choose(isCard ? [held[0]] : []);
     const targeted = reached(held, dot(point));
     if (targeted.length) return this.#choose(targeted);
-    if (isCard && offers.length === 1 && (!held.length || offers[0].draws)) return this.#choose(offers);
+    if (isCard && offers.length === 1 && (!held.length || offers[0].draws))
+      return this.#choose(offers);
     this.#hold(offers.filter((offer) => offer.lifted.length));
     if (!offers.length && !prefersStill()) {
       const shake = { translate: ["0", "-5px", "5px", "0"] };

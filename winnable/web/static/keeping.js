@@ -4,15 +4,28 @@ const PREFIX = "#game=";
 const LAST = "winnable.game";
 
 /** @type {Omit<Sitting, "setup">} */
-export const FRESH = { follow: false, entries: [], moves: [], joined: [], at: 0, side: "", strength: "" };
+export const FRESH = {
+  follow: false,
+  entries: [],
+  moves: [],
+  joined: [],
+  at: 0,
+  side: "",
+  strength: "",
+};
 
 /** @param {BlobPart} data @param {CompressionStream | DecompressionStream} stream */
 const piped = (data, stream) => new Response(new Blob([data]).stream().pipeThrough(stream));
 
 /** @param {Sitting} sitting */
 export async function linkTo(sitting) {
-  const packed = await piped(JSON.stringify(sitting), new CompressionStream("deflate")).arrayBuffer();
-  const text = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
+  const packed = await piped(
+    JSON.stringify(sitting),
+    new CompressionStream("deflate"),
+  ).arrayBuffer();
+  const text = btoa(
+    Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""),
+  );
   const letters = text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return `${location.origin}/${PREFIX}${letters}`;
 }
@@ -22,7 +35,10 @@ async function unpacked(letters) {
   try {
     const text = atob(letters.replaceAll("-", "+").replaceAll("_", "/"));
     const bytes = Uint8Array.from(text, (letter) => letter.charCodeAt(0));
-    const sitting = { ...FRESH, ...(await piped(bytes, new DecompressionStream("deflate")).json()) };
+    const sitting = {
+      ...FRESH,
+      ...(await piped(bytes, new DecompressionStream("deflate")).json()),
+    };
     if ([sitting.entries, sitting.moves, sitting.joined].every(Array.isArray)) return sitting;
   } catch {
     // The message below is clearer than the browser's.
@@ -30,7 +46,11 @@ async function unpacked(letters) {
   throw new Error("This link is damaged, or was cut short.");
 }
 
-/** Storage may be switched off or full, and browsers ration changes to the history. @template T @param {() => T} action */
+/**
+ * Storage may be switched off or full, and browsers ration changes to the history.
+ * @template T
+ * @param {() => T} action
+ */
 function attempt(action) {
   try {
     return action();
@@ -40,14 +60,19 @@ function attempt(action) {
 }
 
 /** @param {string} key @param {unknown} value */
-export const store = (key, value) => attempt(() => localStorage.setItem(key, JSON.stringify(value)));
+export const store = (key, value) =>
+  attempt(() => localStorage.setItem(key, JSON.stringify(value)));
 
 /** @param {string} key */
 export const stored = (key) => attempt(() => JSON.parse(localStorage.getItem(key) ?? "null"));
 
 let keepings = 0;
 
-/** A new game gets its own entry in the history, so Back returns to the last. @param {Sitting} sitting @param {boolean} isNew */
+/**
+ * A new game gets its own entry in the history, so Back returns to the last.
+ * @param {Sitting} sitting
+ * @param {boolean} isNew
+ */
 export async function keep(sitting, isNew) {
   const keeping = ++keepings;
   attempt(() => history[isNew ? "pushState" : "replaceState"](sitting, ""));
@@ -56,9 +81,14 @@ export async function keep(sitting, isNew) {
   if (keeping === keepings) attempt(() => history.replaceState(sitting, "", link));
 }
 
-/** The game that this entry of the history stands for. @returns {Promise<Sitting | null>} */
+/**
+ * The game that this entry of the history stands for.
+ * @returns {Promise<Sitting | null>}
+ */
 export async function kept() {
   keepings++;
   if (history.state) return history.state;
-  return location.hash.startsWith(PREFIX) ? unpacked(location.hash.slice(PREFIX.length)) : stored(LAST);
+  return location.hash.startsWith(PREFIX)
+    ? unpacked(location.hash.slice(PREFIX.length))
+    : stored(LAST);
 }

@@ -77,7 +77,8 @@ function listMoves() {
     const at = unchanged + offset;
     const row = html("li", {}, html("span", { class: "number" }, number));
     row.append(html("span", { class: "text" }, ...withCards(text)));
-    if (remark) row.append(html("span", { class: "note", "data-note": remark }, ...withCards(remark)));
+    if (remark)
+      row.append(html("span", { class: "note", "data-note": remark }, ...withCards(remark)));
     // A move that had a better one opens just before it, where the better one can be drawn.
     const before = () => coach.betterAt(at - 1) && game.sitting.at !== at - 1;
     row.onclick = () => game.act(() => game.change({ at: before() ? at - 1 : at }));

@@ -6,18 +6,27 @@ import { post } from "./server.js";
 const NOBODY = "";
 
 /** @param {string} value @param {string} label */
-const option = (value, label = value[0].toUpperCase() + value.slice(1)) => html("option", { value }, label);
+const option = (value, label = value[0].toUpperCase() + value.slice(1)) =>
+  html("option", { value }, label);
 
 /** @param {RuleField} rule @param {string} value */
 function ruleField({ name, label, help, usual, choices }, value) {
   const input = choices.length
-    ? html("select", {}, option("", usual ? `Usual (${usual})` : "Usual"), ...choices.map((c) => option(c)))
+    ? html(
+        "select",
+        {},
+        option("", usual ? `Usual (${usual})` : "Usual"),
+        ...choices.map((c) => option(c)),
+      )
     : html("input", { type: "text", placeholder: usual || "Usual", autocapitalize: "off" });
   Object.assign(input, { name, value });
   return html("label", { title: help }, label, input);
 }
 
-/** The bytes of a file, as text in whichever encoding it was saved. @param {File} file */
+/**
+ * The bytes of a file, as text in whichever encoding it was saved.
+ * @param {File} file
+ */
 async function textOf(file) {
   const bytes = new Uint8Array(await file.arrayBuffer());
   const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
@@ -63,9 +72,12 @@ export class NewGame {
   }
 
   #offerGame() {
-    const { name, rules, moreRules, numberings, isDealt, isGraded, sides, strengths, pastes } = this.#about;
+    const { name, rules, moreRules, numberings, isDealt, isGraded, sides, strengths, pastes } =
+      this.#about;
     const last = stored(`winnable.rules.${name}`) ?? {};
-    byId("rule-fields").replaceChildren(...rules.map((rule) => ruleField(rule, last[rule.name] ?? "")));
+    byId("rule-fields").replaceChildren(
+      ...rules.map((rule) => ruleField(rule, last[rule.name] ?? "")),
+    );
     byId("house").hidden = !moreRules.length;
     field("house-rules").value = "";
     byId("house-names").textContent = `Written as name=value, from: ${moreRules.join(", ")}.`;
@@ -81,7 +93,10 @@ export class NewGame {
     byId("pastes").textContent = `${pastes} Or a game that you saved here.`;
     byId("opponent").hidden = !sides.length;
     byId("side").replaceChildren(...sides.map((side) => option(side)));
-    byId("strength").replaceChildren(...strengths.map((s) => option(s)), option(NOBODY, "None: I move both sides"));
+    byId("strength").replaceChildren(
+      ...strengths.map((s) => option(s)),
+      option(NOBODY, "None: I move both sides"),
+    );
     this.#offerSource();
   }
 
@@ -91,14 +106,19 @@ export class NewGame {
       part.toggleAttribute("hidden", part.getAttribute("data-source") !== source);
     }
     const { strengths } = this.#about;
-    field("strength").value = source === "paste" ? NOBODY : (strengths[strengths.length >> 1] ?? NOBODY);
+    field("strength").value =
+      source === "paste" ? NOBODY : (strengths[strengths.length >> 1] ?? NOBODY);
   }
 
   #wish() {
     const { name, numberings } = this.#about;
     const source = field("source").value;
-    const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (byId("rule-fields").querySelectorAll("[name]"));
-    const given = [...inputs].filter(({ value }) => value.trim()).map(({ name, value }) => [name, value]);
+    const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (
+      byId("rule-fields").querySelectorAll("[name]")
+    );
+    const given = [...inputs]
+      .filter(({ value }) => value.trim())
+      .map(({ name, value }) => [name, value]);
     const { rules, ...rule } = Object.fromEntries(given);
     store(`winnable.rules.${name}`, { rules, ...rule });
     const seed = source === "number" ? field("seed").value.trim() : undefined;
@@ -120,10 +140,18 @@ export class NewGame {
     try {
       const wish = this.#wish();
       refusal.className = "thinking";
-      refusal.textContent = wish.grade ? "Looking for such a deal… The first search has to be compiled." : "";
-      const { notes, setup, follow, moves } = await post(wish.grade ? "graded" : "begin", wish, signal);
+      refusal.textContent = wish.grade
+        ? "Looking for such a deal… The first search has to be compiled."
+        : "";
+      const { notes, setup, follow, moves } = await post(
+        wish.grade ? "graded" : "begin",
+        wish,
+        signal,
+      );
       const opposed = setup.game === wish.setup.game && this.#about.sides.length;
-      const opponent = opposed ? { side: field("side").value, strength: field("strength").value } : {};
+      const opponent = opposed
+        ? { side: field("side").value, strength: field("strength").value }
+        : {};
       const sitting = { ...FRESH, setup, follow, moves, at: moves.length, ...opponent };
       this.dialog.close();
       await this.game.act(async () => {

@@ -2,11 +2,20 @@
 
 const SILENT = "The server does not answer. Your game is kept: start `winnable play` again.";
 
-/** @param {string} route @param {object} body @param {AbortSignal} [signal] @returns {Promise<any>} */
+/**
+ * @param {string} route
+ * @param {object} body
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
 export async function post(route, body, signal) {
   let response, answer;
   try {
-    response = await fetch(`/table/${route}`, { method: "POST", body: JSON.stringify(body), signal });
+    response = await fetch(`/table/${route}`, {
+      method: "POST",
+      body: JSON.stringify(body),
+      signal,
+    });
     answer = await response.json();
   } catch (error) {
     throw signal?.aborted ? error : new Error(SILENT);
@@ -15,7 +24,10 @@ export async function post(route, body, signal) {
   return answer;
 }
 
-/** What the server needs of a sitting. @param {Sitting} sitting */
+/**
+ * What the server needs of a sitting.
+ * @param {Sitting} sitting
+ */
 export const request = ({ setup, follow, entries, moves, at, side, strength }) => ({
   ...{ setup, follow, moves, at, side, strength },
   names: Object.fromEntries(entries),
@@ -25,4 +37,7 @@ export const request = ({ setup, follow, entries, moves, at, side, strength }) =
 export const isCompiling = () =>
   fetch("/api/status")
     .then((response) => response.json())
-    .then((status) => status.compiling, () => false);
+    .then(
+      (status) => status.compiling,
+      () => false,
+    );
