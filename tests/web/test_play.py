@@ -233,8 +233,8 @@ def test_a_link_and_a_file_reproduce_a_game(player, page, cli, tmp_path):
 
 def test_users_text_stays_text(player, page):
     markup = "<img src=x onerror=ran=1>"
-    page.select_option("#source", "paste")
-    page.fill("#pasted", json.dumps({"game": markup}))
+    page.select_option("#source", "number")
+    page.fill("#seed", markup)
     page.click("#begin")
     expect(page.locator("#refusal")).to_contain_text(markup)
     player.resume({"setup": {"game": "freecell", "seed": 1, "rule": {"title": markup}}})
