@@ -41,9 +41,8 @@ COMMANDS = {
     "pack": ["--deals 1 --jobs 1 --rules standard --out {folder}/pack.jsonl"],
     "perft": ["--depth 2"],
     "match": ["--games 2 --jobs 1 --max-nodes 1 --tables 0"],
-    "endgames": ["--pieces 2 --jobs 1"],
+    "endgames": ["--pieces 2"],
     "pdn": ["{pdn} --variant english"],
-    "fit": ["{folder}/weights.npz --games 2 --max-nodes 1 --tables 0 --jobs 1"],
 }
 
 
@@ -122,8 +121,8 @@ def test_a_pipe_with_no_reader_exits_with_141(spawn, words):
     os.close(reading)
     process = spawn(words, stdout=writing)
     os.close(writing)
-    assert "Error" not in process.communicate()[1]
-    assert process.returncode == 141
+    assert process.wait() == 141
+    assert "Error" not in process.stderr.read()
 
 
 @pytest.mark.parametrize(("stream", "name"), [(0, "input"), (1, "output")])

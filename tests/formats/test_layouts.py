@@ -117,7 +117,9 @@ def damaged(text, chance):
         )
     elif kind == "relabelled":
         lines[at] = re.sub(r"^(\W*)\w+", rf"\g<1>{chance.choice(LABELS)}", line)
-    else:
+    elif (
+        "top card first" not in line
+    ):  # without that line, the rest is a sound file of another deal
         lines[at : at + 1] = [line] * (2 if kind == "repeated" else 0)
     return "\n".join(lines) + "\n"
 

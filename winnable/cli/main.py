@@ -67,6 +67,7 @@ def run(arguments: Sequence[str] | None = None, program: str = "winnable") -> in
 
 def _run(arguments: Sequence[str] | None, program: str) -> int:
     command = winnable if program == "winnable" else _load(program)
+    output = sys.stdout
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
@@ -83,8 +84,8 @@ def _run(arguments: Sequence[str] | None, program: str) -> int:
         return INTERRUPTED
     except BrokenPipeError:
         return BROKEN_PIPE
-    except SystemExit as stop:  # Click's answer to a broken pipe
-        if not isinstance(stop.__context__, BrokenPipeError):
+    except SystemExit:  # on a broken pipe, Click replaces standard output and exits with 1
+        if sys.stdout is output:
             raise
         return BROKEN_PIPE
     except MemoryError:

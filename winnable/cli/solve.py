@@ -11,6 +11,7 @@ from winnable.cli.replay import html_flag, write_page
 from winnable.core.cards.game import CardGame
 from winnable.core.console import announce_compiling, echo_result, json_flag
 from winnable.core.game import Result
+from winnable.core.options import given
 from winnable.core.progress import search_progress
 from winnable.core.text import warn
 
@@ -39,7 +40,7 @@ def _point_to_usual_rules(result: Result, options: dict[str, Any]) -> None:
     foreign = "deal" in options or options.get("numbering", "native") != "native"
     if not (foreign and result.verdict == "unwinnable" and isinstance(game, CardGame)):
         return
-    if game.usual_flags and not options.keys() & {"rule", "passes", *game.usual_rules}:
+    if game.usual_flags and not given(options).keys() & {"rule", "passes", *game.usual_rules}:
         draw = {key: value for key, value in game.rules_json(rules).items() if key == "draw"}
         if rules == game.rules(**draw):
             warn(f"these are the printed rules; most programs play {game.usual_flags}")

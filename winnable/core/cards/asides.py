@@ -97,7 +97,7 @@ def _judge(line: Line, shape: Shape[Any], notes: Notes, amid: bool) -> None:
     """Refuse a line that could describe the position or the rules, and remark on a doubtful one."""
     text = _ORIGIN.sub(" ", re.sub(re.escape(shape.title), " ", line.body[:2000], flags=re.I))
     head, colon, value = text.partition(":")
-    if line.place is not None:
+    if line.refused:
         raise line.fault(line.trouble)
     if _MOVE.match(line.text):
         raise line.fault("these are moves; give them with --moves")

@@ -109,20 +109,23 @@ def _read(line: Line, shape: Shape[Any], rules: tuple[Option, ...]) -> list[Line
         return [line._replace(label=HEADER, columns=columns)]
     if _CARD_HEADINGS.fullmatch(text):
         return []
-    if len(text) < 60 and not re.search(rf"\b{CARD}", text):  # `reserves: 3` names no card
-        stated, rest = rules_in(text.rstrip(",; \t"), rules)
-        if stated and not rest:
-            return [line._replace(label=TEXT, body="", stated=tuple(stated.items()))]
+    is_short = len(text) < 60 and not re.search(rf"\b{CARD}", text)  # as `reserves: 3` is
+    if is_short and (said := _words(line, rules)).stated and not said.body:
+        return [said]
     try:
         return _several(line, shape) or _one(line, shape)
     except InputError as error:
-        try:
-            stated, rest = rules_in(text, rules)
-        except InputError as refusal:
-            return [line._replace(label=TEXT, trouble=str(refusal), place=0)]
-        return [
-            line._replace(label=TEXT, body=rest, stated=tuple(stated.items()), trouble=str(error))
-        ]
+        said = _words(line, rules)
+        return [said._replace(trouble=said.trouble or str(error))]
+
+
+def _words(line: Line, rules: tuple[Option, ...]) -> Line:
+    """A line that is no pile, with the rules that it states taken out of it."""
+    try:
+        stated, rest = rules_in(line.body.rstrip(",; \t"), rules)
+    except InputError as error:
+        return line._replace(label=TEXT, trouble=str(error), refused=True)
+    return line._replace(label=TEXT, body=rest, stated=tuple(stated.items()))
 
 
 def _several(line: Line, shape: Shape[Any]) -> list[Line]:

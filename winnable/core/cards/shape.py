@@ -45,6 +45,7 @@ class Line(NamedTuple):
     columns: tuple[Column, ...] = ()
     stated: tuple[tuple[str, object], ...] = ()  # the rules that it gives, and the `game`
     trouble: str = ""  # why TEXT is no list of cards
+    refused: bool = False  # whether that is so even if it looks like a title
 
     def fault(self, reason: str) -> InputError:
         if not self.number:
