@@ -8,7 +8,8 @@ from typing import Any
 
 from winnable.core.advice import plain
 from winnable.core.files import read_given
-from winnable.core.game import D, Deal, Game, M, P, R
+from winnable.core.game import D, Deal, Game
+from winnable.core.game_rules import M, P, R
 from winnable.core.options import DEAL, MOVES, NUMBERING, SEED, Option, truth, whole
 from winnable.core.players import PROVED, PlayDeal, Played, Player
 from winnable.core.solitaire.grades import GRADE, Trial, scale_for
