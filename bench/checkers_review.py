@@ -3,8 +3,8 @@
     python -m bench.checkers_review GAMES.pdn [MORE.pdn ...] --games 20
 
 The games are the files' decisive ones, taken from each file in turn. The longer search knows
-nothing of the game: a new engine searches the position before a marked move for the best other
-move, and the position after it for the move's own score.
+nothing of the game: a new engine searches the position, and scores the marked move and the best.
+A mark stands if the move still costs enough for a `?`, which for the losing move is a `?!`'s cost.
 """
 
 import argparse
@@ -15,21 +15,24 @@ import winnable
 from winnable.games.checkers.judgements import MARKS, cost
 from winnable.games.checkers.results import new_engine
 from winnable.rules.checkers import positions
-from winnable.solvers.checkers.analysis import Variation, analyse
-from winnable.solvers.core.budget import Budget
+from winnable.solvers.checkers.analysis import Variation
+from winnable.solvers.checkers.board import encode_move
+from winnable.solvers.core.budget import Budget, Meter
 
 LONGER = 20
 NODES = 1_300_000  # about what the default quarter of a second searches
 
 
 def searched_longer(game: winnable.PdnGame, ply: int, nodes: int) -> tuple[Variation, Variation]:
-    """The move played at `ply`, and the best other move."""
+    """The move played at `ply`, and the best move."""
     budget, move = Budget(LONGER * nodes), game.moves[ply]
     engine = new_engine(game.variant, budget, None, None)
-    history = positions(game.start, game.moves[: ply + 1], game.variant)
-    found = analyse(engine, history[:-1], budget)
-    played = analyse(engine, history, budget).best.after(move)
-    return played, played if found.best.moves[0] == move else found.best
+    history = positions(game.start, game.moves[:ply], game.variant)
+    scores = {}
+    for _ in engine.iterations(history, Meter(budget), wanted=move):
+        scores = {entry.words[0]: entry.score for entry in engine.root_moves() if not entry.bound}
+    played = scores[encode_move(history[-1], move)]
+    return Variation((), played), Variation((), max(scores.values()))
 
 
 def main() -> None:

@@ -205,9 +205,10 @@ class Server:
         self, engine: "Engine", game: list[Position], clock: Clock, analysing: bool
     ) -> Sequence[Move]:
         depth, reached = clock.level.depth, 0
+        line: list[Move] = []
 
-        def report(finished: int) -> list[Move]:
-            nonlocal reached
+        def report(finished: int) -> None:
+            nonlocal reached, line
             reached, best = finished, engine.root_moves()[0]
             line = engine.replay(game[-1], best.words)
             self._say(
@@ -220,15 +221,15 @@ class Server:
                 pv=" ".join(protocol.write_move(move, engine.variant) for move in line),
             )
             clock.depth_finished()
-            return line
 
         if analysing or len(legal_moves(game[-1], engine.variant)) == 1:
             limit = depth if analysing else min(depth or _FORCED_DEPTH, _FORCED_DEPTH)
             for finished in engine.iterations(game, clock, limit):
                 report(finished)
-            return report(reached)
+            report(reached)
+            return line
         move = engine.best_move(game, clock, depth, report)
-        line = report(reached)
+        report(reached)
         return line if line[0] == move else [move]
 
 
