@@ -3,11 +3,10 @@
     python -m bench.study_overhead --deals 1M FOLDER
 
 The player does no search: it makes up rows like the Klondike solver's. Times are CPU times, and
-each step runs in a process of its own so that its memory is its own.
+memory is the peak so far. `report` is `load` and then a page.
 """
 
 import argparse
-import multiprocessing
 import os
 import resource
 import time
@@ -33,38 +32,32 @@ def _prepare(*_: Any) -> Callable[[Sequence[int]], list[Outcome]]:
     return lambda seeds: rows[seeds[0] % 997 :][: len(seeds)]
 
 
-def _timed(name: str, deals: int, step: Callable[[], object]) -> None:
+def _timed(name: str, deals: int, step: Callable[[], Any]) -> Any:
     started = time.process_time()
-    step()
+    result = step()
     seconds, peak = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF)
     each = 1e6 * seconds / deals
     print(f"{name:18}{seconds:7.1f} s{each:7.2f} us a row{peak.ru_maxrss >> 10:7} MB", flush=True)
+    return result
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, help="a new folder")
     parser.add_argument("--deals", type=count, default=1_000_000)
+    parser.add_argument("--unsaved", action="store_true", help="also time runs with no folder")
     given = parser.parse_args()
     folder, deals = given.folder, given.deals
     idle = Player("idle", "no search", _prepare, (), PROVED, prepare_seeds=_prepare)
     Klondike.players = (*Klondike().players, idle)
     options = {"player": "idle", "deals": deals, "jobs": 1, "keep_rows": False}
-    steps = {
-        "study": lambda: winnable.study(**options),
-        "study --csv": lambda: winnable.study(**options, csv=os.devnull),
-        "study --out": lambda: winnable.study(**options, out=folder),
-        "load": lambda: winnable.load(folder),
-        "report": lambda: winnable.report(folder, html=os.devnull),
-        "seeds": lambda: sum(1 for _ in winnable.load(folder).select_seeds()),
-        "load(...).rows": lambda: winnable.load(folder).rows,
-    }
-    for name, step in steps.items():
-        process = multiprocessing.get_context("fork").Process(
-            None, _timed, args=(name, deals, step)
-        )
-        process.start()
-        process.join()
+    if given.unsaved:
+        _timed("study", deals, lambda: winnable.study(**options))
+        _timed("study --csv", deals, lambda: winnable.study(**options, csv=os.devnull))
+    _timed("study --out", deals, lambda: winnable.study(**options, out=folder))
+    (study,) = _timed("report", deals, lambda: winnable.report(folder, html=os.devnull))
+    _timed("then its seeds", deals, lambda: sum(1 for _ in study.select_seeds()))
+    _timed("then its rows", deals, lambda: study.rows)
 
 
 if __name__ == "__main__":

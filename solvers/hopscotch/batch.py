@@ -4,6 +4,7 @@ A narrow beam decides nearly every deal with four reserves, and most with three 
 `solve` begins too, so a row is the same whichever way it was found. Other deals go to `solve`.
 """
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from winnable.rules.hopscotch import BASES, Rules
 from winnable.rules.solitaire import DRAW, Move
 from winnable.solvers.core.arrays import Bytes, Record, Words
 from winnable.solvers.core.batch import (
+    BATCH,
     HARD,
     NONE,
     UNWINNABLE,
@@ -64,30 +66,42 @@ class _Workspace(NamedTuple):
     piles: Words  # the referee's
 
 
+def _new_workspace(rules: Rules) -> _Workspace:
+    any_deal = hopscotch.deal(0)
+    task = task_of(view_of(any_deal, rules), any_deal.stock)
+    return _Workspace(
+        new_beam(task, solver_network(task.ranks), NARROW),
+        task.bare,
+        deck=np.zeros(len(DECK), np.uint8),
+        cards=np.zeros(SLOTS, np.int64),
+        slots=np.zeros(SLOTS, np.int64),
+        reserves=np.zeros(SLOTS, np.int64),
+        below=np.zeros(SLOTS, np.int64),
+        tops=np.zeros(len(hopscotch.RESERVES), np.int64),
+        filled=np.zeros(len(BASES), np.int64),
+        line=np.zeros((3 * SLOTS, CARD + 1), np.int64),
+        piles=referee.new_piles(),
+    )
+
+
 class HopscotchBatch(BatchSolver):
     slice_work = 4000  # nodes
 
     def __init__(self, rules: Rules, budget: Budget, best_score: bool = False) -> None:
         super().__init__(budget)
         self._rules, self._best_score = rules, best_score
-        any_deal = hopscotch.deal(0)
-        task = task_of(view_of(any_deal, rules), any_deal.stock)
-        self._space = _Workspace(
-            new_beam(task, solver_network(task.ranks), NARROW),
-            task.bare,
-            deck=np.zeros(len(DECK), np.uint8),
-            cards=np.zeros(SLOTS, np.int64),
-            slots=np.zeros(SLOTS, np.int64),
-            reserves=np.zeros(SLOTS, np.int64),
-            below=np.zeros(SLOTS, np.int64),
-            tops=np.zeros(len(hopscotch.RESERVES), np.int64),
-            filled=np.zeros(len(BASES), np.int64),
-            line=np.zeros((3 * SLOTS, CARD + 1), np.int64),
-            piles=referee.new_piles(),
-        )
+        self._threads = threading.local()
         warm_up()
         seeds, rows = np.zeros(1, np.uint64), np.zeros((1, 4), np.int64)
-        _solve_seeds(self._space, self._batch.copy(), seeds, rows, 0, NONE)  # compiles it
+        _solve_seeds(self._space, np.zeros(1, BATCH)[0], seeds, rows, 0, NONE)  # compiles it
+
+    @property
+    def _space(self) -> _Workspace:
+        """This thread's."""
+        if not hasattr(self._threads, "space"):
+            self._threads.space = _new_workspace(self._rules)
+        space: _Workspace = self._threads.space
+        return space
 
     def advance(self, batch: Record, seeds: Seeds, rows: Words) -> int:
         score = SLOTS if self._best_score else NONE

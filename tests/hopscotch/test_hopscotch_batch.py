@@ -1,6 +1,7 @@
 """The compiled path from a seed to its row, and its referee."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -58,3 +59,9 @@ def test_the_compiled_referee_equals_the_rules_on_every_move():
 def coded(move):
     source, target = map(referee.PILES.index, move[:2])
     return source, target, DECK.index(move.card or "AC")
+
+
+def test_threads_may_share_a_solver():
+    batch, seeds = HopscotchBatch(Rules(), Budget()), [range(n, n + 40) for n in (0, 40, 80)]
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(batch, seeds)) == list(map(batch, seeds))
