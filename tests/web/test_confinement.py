@@ -5,6 +5,7 @@ import json
 import os
 import time
 import typing
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -48,7 +49,7 @@ def test_no_keyword_takes_a_path(client, folder, game):
     assert {file.name for file in folder.iterdir()} == set(FILES)
 
 
-def test_a_file_s_name_gets_the_answer_that_any_other_word_would(client, folder):
+def test_a_file_s_name_gets_the_same_answer_whether_or_not_it_exists(client, folder):
     def answers(path):
         deal = winnable.deal("freecell", seed=1).to_json()
         bodies = [
@@ -61,10 +62,14 @@ def test_a_file_s_name_gets_the_answer_that_any_other_word_would(client, folder)
             {"pdn": path},
             {"seed": 1, "rules": path},
         ]
-        return [client.post("/api/deal", json=body).text.replace(path, "") for body in bodies]
+        return [client.post("/api/deal", json=body).text for body in bodies]
 
     for name in ("deal.json", "secret.txt", "rules.toml", "game.pdn"):
-        assert answers(name) == answers("x" + name[1:])
+        present = answers(name)
+        (folder / name).unlink()
+        absent = answers(name)
+        (folder / name).write_text(FILES[name])
+        assert present == absent
 
 
 def test_the_page_s_routes_are_held_to_the_same(client, folder):
@@ -92,14 +97,6 @@ def test_a_reader_that_tried_would_be_stopped(tmp_path):
     assert winnable.deal(deal=path).position == winnable.deal(seed=1).position
 
 
-def dawdle(body):
-    time.sleep(600)
-
-
-def crash(body):
-    os._exit(1)
-
-
 def test_a_worker_that_dies_or_will_not_stop_is_replaced(monkeypatch):
     monkeypatch.setattr(limits, "REQUEST_SECONDS", 600)
     monkeypatch.setattr(workers, "GRACE_SECONDS", 0)
@@ -107,10 +104,11 @@ def test_a_worker_that_dies_or_will_not_stop_is_replaced(monkeypatch):
     async def statuses():
         pool = workers.Pool(1)
         try:
-            crashed = await pool.run(crash, {})
+            crashed = await pool.run(os._exit, 1)
             limits.REQUEST_SECONDS = 0
-            return crashed.status, (await pool.run(dawdle, {})).status
+            return crashed.status, (await pool.run(time.sleep, 600)).status
         finally:
             pool.close()
 
-    assert asyncio.run(statuses()) == (500, 422)
+    with ThreadPoolExecutor(1) as thread:  # the browser's driver has this thread's event loop
+        assert thread.submit(asyncio.run, statuses()).result() == (500, 422)
