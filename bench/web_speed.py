@@ -30,11 +30,14 @@ FIRST_SEED = 7_000_001
 # From the pointer's release to the start of the frame after the one that paints the new table.
 STOPWATCH = """() => {
     window.times = [];
-    addEventListener("pointerup", event => { window.released = event.timeStamp }, true);
-    new MutationObserver(() => {
-        const since = () => performance.now() - released, drawn = since();
-        requestAnimationFrame(() => setTimeout(() => times.push([drawn, since()])));
-    }).observe(table, { attributeFilter: ["data-at"] });
+    addEventListener("pointerup", ({ timeStamp }) => {
+        const since = () => performance.now() - timeStamp;
+        window.painted = new Promise(done => new MutationObserver((_, observer) => {
+            const drawn = since();
+            observer.disconnect();
+            requestAnimationFrame(() => setTimeout(() => done(times.push([drawn, since()]))));
+        }).observe(table, { attributeFilter: ["data-at"] }));
+    }, true);
 }"""
 
 
@@ -62,8 +65,9 @@ def family(server):
     return [server, *server.children()]
 
 
-def cpu_seconds(server):
-    return sum(sum(process.cpu_times()[:2]) for process in family(server))
+def cpu_ms(processes):
+    """From Linux's clock for each process, which is finer than the ticks that psutil reads."""
+    return 1000 * sum(time.clock_gettime(~process.pid << 3 | 2) for process in processes)
 
 
 def report(title, milliseconds):
@@ -73,20 +77,21 @@ def report(title, milliseconds):
 
 
 def verdicts(address, server, count):
-    link, times = connect(address), []
+    link, times, spent = connect(address), [], []
     for seed in range(20):
         post(link, "solve", {"seed": seed, "verdict_only": True, **RULES})
-    before = cpu_seconds(server)
+    processes = [psutil.Process(), *family(server)]
     for seed in range(FIRST_SEED, FIRST_SEED + count):
-        started = time.perf_counter()
+        before, started = cpu_ms(processes), time.perf_counter()
         status, answer = post(link, "solve", {"seed": seed, "verdict_only": True, **RULES})
         times.append(1000 * (time.perf_counter() - started))
+        spent.append(cpu_ms(processes) - before)
         assert status == 200, answer
     report(f"{count} bare verdicts", times)
-    print(f"The service's CPU time: {1000 * (cpu_seconds(server) - before) / count:.1f} ms each")
+    report("CPU time of the client and the service", spent)
 
 
-def moves(address, _server, count):
+def moves(address, server, count):
     from playwright.sync_api import sync_playwright
 
     from tests.web.browser import DESKTOP, Player, launch, resize
@@ -102,6 +107,8 @@ def moves(address, _server, count):
             player.resume({"setup": setup})
             page.wait_for_timeout(500)
             page.evaluate("times.length = 0")
+            chromium = (p for p in psutil.Process().children(True) if "chrom" in p.name())
+            processes, spent = [server, *chromium], []
             while len(deal.played) < count:
                 picture = table_of(deal.game).picture(deal, Viewer())
                 if not (offers := [offer for offer in picture.offers if offer.lifted]):
@@ -110,12 +117,21 @@ def moves(address, _server, count):
                 _, x, y, _ = picture.scene.frames[0].places[offer.lifted[0]]
                 left, top, width, height = offer.targets[0]
                 end = player.on_screen(left + width / 2, top + height / 2)
-                player.drag(player.on_screen(x + 45, y + 12), end)
-                player.reach(len((deal := deal.after(offer.moves)).played))
+                page.mouse.move(*player.on_screen(x + 45, y + 12))
+                page.mouse.down()
+                page.mouse.move(*end)
+                page.wait_for_timeout(100)
+                before = cpu_ms(processes)
+                page.mouse.up()
+                page.evaluate("painted")
+                spent.append(cpu_ms(processes) - before)
+                deal = deal.after(offer.moves)
+                assert player.at == len(deal.played)
                 page.wait_for_timeout(250)
             drawn, painted = zip(*page.evaluate("times"), strict=True)
             report(f"{game}, {len(drawn)} moves, to the new table", drawn)
-            report(f"{game}, {len(drawn)} moves, to its painting", painted)
+            report("to its painting", painted)
+            report("CPU time of the browser and the service", spent)
 
 
 def crowd(address, server, seconds, clients=20):

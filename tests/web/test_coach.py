@@ -85,7 +85,7 @@ def test_a_late_answer_is_dropped_and_the_table_never_waits(player, page, client
 
 def test_a_pasted_checkers_game_is_analysed(player, page):
     player.begin("checkers", "paste", pasted=BLUNDER)
-    assert player.at == 14
+    assert player.at == 5
     topic(page, "review").click()
     page.locator("#moves li:has(.note)").first.click()
     expect(page.locator("#arrow polygon")).to_have_count(1)

@@ -12,9 +12,7 @@ from winnable.rules import checkers, klondike
 from winnable.rules.solitaire import positions
 
 LOST_GAME = "DR2 W6 DR4 W2 W2 72 W2 DR1 W7 DR1 15 45 71-2\n"  # at move 15
-BLUNDER = """[GameType "21"]
-1. 11-15 22-18 2. 15x22 26x17 3. 9-14 17x10 4. 6x15 23-19 5. 8-11 19x10 6. 7x14 21-17
-7. 14x21 25-22 *"""
+BLUNDER = '[GameType "21"]\n1. 11-15 23-19 2. 15-18 22x15 3. 9-13 *'
 LOST_SEED = 39  # under the standard rules, by a knot
 COMMANDS = {
     "klondike": "solve --game klondike --seed 42 --draw 3",
