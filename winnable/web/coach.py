@@ -10,6 +10,7 @@ from winnable.core.table import Line, Table, table_of
 from winnable.core.wording import told
 
 GLANCE_SECONDS, SEARCH_SECONDS, REVIEW_SECONDS = 5, 20, 5  # the last is for each position
+REVIEW_NODES = 500_000  # for each move of a game for two
 CHOICES_SHOWN, STEPS_SHOWN = 3, 3
 
 _VERDICTS = {
@@ -91,6 +92,10 @@ def _fair_review(deal: AnyDeal) -> Answer:
     return _reviewed(deals.review(deal, time_limit=REVIEW_SECONDS, fair=True))
 
 
+def _engine_review(deal: AnyDeal) -> Answer:
+    return _reviewed(deals.review(deal, max_nodes=REVIEW_NODES))
+
+
 def _evaluation(deal: AnyDeal) -> Answer:
     text, lines = table_of(deal.game).lines(deal)
     return Answer(text, lines=lines)
@@ -112,9 +117,7 @@ _FOR_ONE = {
 _FOR_TWO = {
     "evaluation": Topic("Evaluation and best lines", _evaluation, watches=True),
     "hint": Topic("Hint", _best_move),
-    "review": Topic(
-        "Review the game", lambda deal: _reviewed(deals.review(deal)), needs_moves=True
-    ),
+    "review": Topic("Review the game", _engine_review, needs_moves=True),
 }
 
 

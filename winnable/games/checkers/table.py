@@ -28,7 +28,7 @@ LEVELS: dict[str, tuple[dict[str, Any], float]] = {
     "hard": ({"max_nodes": 50_000}, 0),
     "strongest": ({"time_limit": 1.5}, 0),
 }
-EVALUATION = Budget(time_limit=0.5)
+EVALUATION = Budget(max_nodes=1_000_000)
 PLIES_SHOWN = 8
 
 _FEN = re.compile(r'\s*(\{\s*"|[BW]\s*:)', re.I)  # alone, or in JSON
