@@ -37,7 +37,12 @@ def style_of(rules: Rules) -> str:
 
 @functools.cache
 def read_styles() -> dict[str, list[dict[str, Any]]]:
-    return tomllib.loads(STYLES_FILE.read_text(encoding="utf-8"))
+    styles = tomllib.loads(STYLES_FILE.read_text(encoding="utf-8"))
+    for attempts in styles.values():
+        for attempt in attempts:
+            for part in ("level", "priority") if "like" in attempt else ():
+                attempt.setdefault(part, styles[attempt["like"]][0][part])
+    return styles
 
 
 @functools.cache
