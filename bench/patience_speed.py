@@ -42,13 +42,13 @@ def ours(seed, rules, limit):
         raise TimeoutError
 
     signal.signal(signal.SIGPROF, stop)
-    started = time.process_time()
+    started = time.thread_time()  # the process's clock moves only in ticks while its timer runs
     with contextlib.suppress(TimeoutError):
         signal.setitimer(signal.ITIMER_PROF, limit)
         found = solve(patience.deal(seed, rules), rules, Budget())
         signal.setitimer(signal.ITIMER_PROF, 0)
         if found.verdict != "unknown":
-            return found.verdict, time.process_time() - started, len(found.moves)
+            return found.verdict, time.thread_time() - started, len(found.moves)
     return "unknown", limit, 0
 
 

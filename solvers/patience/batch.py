@@ -4,6 +4,7 @@ Fresh deals of one game differ only in the faces of their cards. Every win is re
 compiled referee, and the plain one audits a share of them.
 """
 
+import threading
 from collections.abc import Sequence
 
 import numpy as np
@@ -117,6 +118,21 @@ def _advance(
             return status
 
 
+class _Records(threading.local):
+    """The records that `_advance` writes to, made afresh in each thread."""
+
+    def __init__(self, rules: Rules, budget: Budget, numbering: str) -> None:
+        games, cards = describe(deal_cards(DECK, rules), rules, ALL_PRUNINGS)
+        self.game: Record = games[0]
+        self.dealer: Record = np.zeros(1, DEALER)[0]
+        order = [card for card in DECK if rules.start != "aces" or RANK[card] != ACE]
+        self.dealer["microsoft"] = numbering == "microsoft"
+        self.dealer["most_nodes"] = min(MOST_NODES, budget.max_nodes)
+        self.dealer["is_dealt"] = [card in order for card in DECK]
+        self.dealer["face"] = [face_of(card, ACE) for card in DECK]
+        self.dealer["number"][: len(order)] = [cards.index(card) for card in order]
+
+
 class _Batch(BatchSolver):
     slice_work = 1 << 14
 
@@ -124,15 +140,7 @@ class _Batch(BatchSolver):
         super().__init__(budget)
         warm_up(rules)
         self._rules, self._numbering = rules, numbering
-        games, cards = describe(deal_cards(DECK, rules), rules, ALL_PRUNINGS)
-        self._game = games[0]
-        dealer = self._dealer = np.zeros(1, DEALER)[0]
-        order = [card for card in DECK if rules.start != "aces" or RANK[card] != ACE]
-        dealer["microsoft"] = numbering == "microsoft"
-        dealer["most_nodes"] = min(MOST_NODES, budget.max_nodes)
-        dealer["is_dealt"] = [card in order for card in DECK]
-        dealer["face"] = [face_of(card, ACE) for card in DECK]
-        dealer["number"][: len(order)] = [cards.index(card) for card in order]
+        self._own = _Records(rules, budget, numbering)
 
     def __call__(self, seeds: Sequence[int]) -> list[Row]:
         for seed in (min(seeds), max(seeds)) if seeds else ():
@@ -142,7 +150,7 @@ class _Batch(BatchSolver):
     def advance(self, batch: Record, seeds: Seeds, rows: Words) -> int:
         attempts = attempts_of(style_of(self._rules))
         arguments = workspace().prepare(attempts, self.budget.table_bytes)
-        return _advance(self._game, arguments, self._dealer, batch, seeds, rows)
+        return _advance(self._own.game, arguments, self._own.dealer, batch, seeds, rows)
 
     def solve_singly(self, seed: int, begun: bool) -> Row:
         position = patience.numbered_deal(seed, self._rules, self._numbering)
@@ -154,7 +162,7 @@ class _Batch(BatchSolver):
         position = patience.numbered_deal(seed, self._rules, self._numbering)
         _, cards = describe(position, self._rules, ALL_PRUNINGS)
         fault = RuntimeError(f"the referee does not confirm the win of deal {seed}")
-        line = self._dealer["line"].reshape(-1, COLUMNS)[:length]
+        line = self._own.dealer["line"].reshape(-1, COLUMNS)[:length]
         try:
             moves, end = played(position, self._rules, line, cards)
         except IllegalMoveError as error:

@@ -179,9 +179,11 @@ def test_a_search_can_be_interrupted_and_the_next_is_unharmed(monkeypatch):
 
 def test_threads_do_not_share_a_search():
     rules = patience.named_rules("bakers-game")
+    batch = batch_solver(rules, QUICK)
 
     def lines():
-        return [solve(patience.deal(seed, rules), rules, QUICK).moves for seed in range(10)]
+        singly = [solve(patience.deal(seed, rules), rules, QUICK).moves for seed in range(10)]
+        return singly, batch(range(40))
 
     found = []
     threads = [threading.Thread(target=lambda: found.append(lines())) for _ in range(2)]
