@@ -28,11 +28,12 @@ def rules_line(ran):
         ("Draw: 3 cards\nredeals: 1\n" + TEXT, "draw 3, 2 passes, no worrying back"),
         (TEXT + "Vegas rules", "draw 1, 1 pass, worrying back, Vegas scoring"),
         ("worry-back,yes\n" + TEXT, "draw 1, 1 pass, worrying back"),
+        ("game: Klondike, draw 3\n" + TEXT, "draw 3, 3 passes, no worrying back"),
         ("build: suit\n" + TEXT, "draw 1, 1 pass, no worrying back, build suit"),
         (json.dumps(DATA | {"rules": "standard", "drawCount": 3}), STANDARD_3),
         (json.dumps(DATA | {"rules": {"draw": 3, "passes": None, "worry_back": True}}), STANDARD_3),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_stated_rules_are_used_with_a_note(cli, text, rules):
     ran = cli("deal --deal", text)
@@ -57,6 +58,13 @@ def test_a_study_plays_its_file_s_rules_and_refuses_two_sets(cli):
     assert cli(f"{study} --deal", "\n".join(lines[:2])).json["rules"]["draw"] == 3
     assert "deal 3: it states draw 2" in cli(f"{study} --deal", "\n".join(lines)).err
     assert cli(f"{study} --draw 1 --deal", "\n".join(lines)).json["deals"] == 3
+
+
+def test_printed_tables_one_after_another_are_a_study(cli):
+    tables = [cli(f"deal --draw 3 --seed {seed}").out for seed in (1, 2, 3)]
+    ran = cli("study --player greedy --jobs 1 --json --deal", "\n".join(tables))
+    assert (ran.json["deals"], ran.json["rules"]["draw"]) == (3, 3)
+    assert "passed over" not in ran.err
 
 
 def test_a_file_s_own_game_is_used_or_named(cli):
@@ -86,6 +94,7 @@ def test_a_saved_game_is_played_to_where_it_stood(cli):
         ("Redeals left: 0", "may describe"),
         ("This is my second time through the deck", "may describe"),
         ("Stock is listed top card last", "may describe"),
+        ("Note: the stock is reversed", "may describe"),
         ("I have moved the AS already", "holds cards, but is no pile"),
         ("cells: 7C", "Klondike has no cells"),
         ("wast: 7C", "is it 'waste'?"),

@@ -19,8 +19,9 @@ from winnable.rules.errors import InputError
 AnyCardGame = CardGame[Any, Any]
 
 _AROUND_A_NAME = re.compile(
-    r"\b(?:my|an?|of|solitaire|deal|game|seed|number|microsoft|ms|(?:draw|turn)\W?\d)\b|#?\d+", re.I
+    r"\b(?:my|an?|of|solitaire|deal|game|seed|number|microsoft|ms)\b|[# ]\d+\b", re.I
 )
+_DRAW = re.compile(r"\b(?:draw|turn)\W?\d\b", re.I)  # which the reader takes from a title
 _CHECKERS = re.compile(r"\[(?:FEN|GameType|Event) |^[BW]:[BW]K?\w*[,:-]", re.I)
 _MOST_NAMED = 3  # of the games that a deal would fit
 _BEST_KNOWN = ("freecell", "spider")  # which are named first
@@ -32,7 +33,8 @@ def file_game(assumed: AnyCardGame, is_named: bool, source: Any) -> tuple[AnyCar
         lines = _opening(assumed, source)
     name = statements([_only_game(line) for line in lines]).get(GAME)
     titles = [re.split(r"[,:(]| - ", line.text)[0] for line in lines if line.number]
-    own = _game_called(name) if name else next(filter(None, map(_game_called, titles)), None)
+    named = [name] if name else [_DRAW.sub(" ", title) for title in titles]
+    own = next(filter(None, map(_game_called, named)), None)
     if name and own is None and not is_named and not any(line.number for line in lines):
         find_game(name)
     if own is None and any(_CHECKERS.search(line.text) for line in lines):

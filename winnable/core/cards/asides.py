@@ -1,12 +1,13 @@
 """The lines of a deal that hold no pile. Each is a title, is remarked on, or is refused."""
 
+import itertools
 import re
 from typing import Any
 
 from winnable.core.cards.headings import split_label
 from winnable.core.cards.labels import ORDINALS, nearest_label, tells_other_order
 from winnable.core.cards.names import CARD, NUMBER_WORDS, RANK_MARK, SUIT_MARK, spell_cards
-from winnable.core.cards.shape import DECK, PASS, TABLEAU, TEXT, Line, Notes, Shape
+from winnable.core.cards.shape import DECK, TABLEAU, TEXT, Line, Notes, Shape
 from winnable.core.text import quoted
 
 # Keys that say nothing of the position or the rules.
@@ -35,6 +36,7 @@ _MOVE = re.compile(
     rf"|(?:move )?{CARD} (?:from|to|on|onto|home)\b))",
     re.I,
 )
+_NO_ANSWER = re.compile(rf"\b(?:pass|redeals|round)\b|(?:{CARD}){{9}}|\d{{30}}", re.I)
 _SURE_CARD = re.compile(rf"\b(?:{CARD}|(?:10|[2-9])[cdhs])(?!\w)|\?\?|(?i:{CARD}){{3}}|\d{{30}}")
 
 
@@ -45,12 +47,16 @@ def without_asides(lines: list[Line], shape: Shape[Any], notes: Notes) -> list[L
     begun = False
     ours = any(line.text.startswith("Rules: ") for line in lines[1:2])
     last = max((line.number for line in lines if line.cards), default=0)
-    for line in lines:
+    for line, below in itertools.zip_longest(lines, lines[1:]):
         if line.label != TEXT:
             begun |= bool(line.cards)
             kept.append(line)
-        elif not (line.body or answer) or _is_metadata(line):
-            kept.append(line if not line.body else line._replace(stated=()))
+        elif begun and below and below.text.startswith("Rules: ") and ours:
+            kept.append(line)  # the title of our next table
+        elif _is_metadata(line) or not (
+            line.body or line.refused or (answer and ":" not in line.text)
+        ):
+            kept.append(line)
         elif _is_answer(line, shape, bool(answer), begun, ours and line.number > last):
             answer.append(line)
         else:
@@ -68,9 +74,10 @@ def without_asides(lines: list[Line], shape: Shape[Any], notes: Notes) -> list[L
 
 def _is_answer(line: Line, shape: Shape[Any], within: bool, begun: bool, below_ours: bool) -> bool:
     """Whether a line is part of a verdict, a hint or a list of moves that follows the table."""
+    if _NO_ANSWER.search(line.text[:400]) and line.text.count(" ") < 6:
+        return False
     if within:
-        label, _ = split_label(line.text, shape)
-        return not (label and label.name == PASS and line.text.count(" ") < 5)
+        return True
     if begun and (_ANSWER.match(line.text) or _MOVE.match(line.text)):
         return True
     return begun and below_ours and not _is_slip(line, shape)
@@ -79,7 +86,9 @@ def _is_answer(line: Line, shape: Shape[Any], within: bool, begun: bool, below_o
 def _is_metadata(line: Line) -> bool:
     key = re.match(r"\W*([a-z ]+?) *[:=,;\t]", line.text, re.I)
     named = key is not None and key[1].lower() in (*METADATA, "minimum moves needed")
-    return named and not line.stated and len(_SURE_CARD.findall(line.text)) < 3
+    if not named or line.stated or line.refused or tells_other_order(line.text):
+        return False
+    return not re.search(r"\bpass\b", line.text, re.I) and len(_SURE_CARD.findall(line.text)) < 3
 
 
 def _is_slip(line: Line, shape: Shape[Any]) -> bool:

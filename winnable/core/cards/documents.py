@@ -149,6 +149,9 @@ class DealReader(Generic[P]):
         notes: Notes = []
         moves = None
         if isinstance(record, Mapping):
+            if parts := fields.as_dealt(record, self.shape):
+                self.check(position := self.shape.assemble(parts))
+                return Entry(position, None, {GAME: record[GAME]} if GAME in record else {}, notes)
             lines = fields.json_lines(record, self.shape, self.rule_options, notes)
             moves = fields.moves_played(record)
         elif isinstance(record, tuple):

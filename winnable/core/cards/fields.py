@@ -18,6 +18,7 @@ from winnable.core.cards.shape import (
     TEXT,
     Line,
     Notes,
+    Parts,
     Shape,
 )
 from winnable.core.cards.stated import GAME, RULES, rules_in
@@ -31,6 +32,7 @@ MOVES = "moves"
 
 _WRAPPERS = ("deal", "view", "position", "state", "board")  # members that may hold the deal itself
 _OWN = (*METADATA, "choices", "estimate_means", "best_score", "payout", "proved", "reason")
+_FRESH = {GAME, TABLEAU, STOCK, *METADATA}
 _FACE_DOWN = ("face_down", "facedown", "hidden", "down")
 _SOLVITAIRE = "tableau_piles"  # its stock has the top card last, and lower case is face down
 _WHOLE = re.compile(r"([0-9]{1,18})(?:\.0+)?")
@@ -81,6 +83,21 @@ def stated_in(members: Mapping[str, Any], options: tuple[Option, ...]) -> dict[s
         if stated or key == RULES:
             lines[key] = line._replace(stated=tuple(stated.items()))
     return lines
+
+
+def as_dealt(record: Mapping[str, Any], shape: Shape[Any]) -> Parts | None:
+    """The parts of a fresh deal in just our own fields, as most of a large file's are."""
+    if not record.keys() <= _FRESH or type(record.get(GAME, "")) is not str:
+        return None
+    try:
+        tableau, stock = tuple(map(tuple, record[TABLEAU])), tuple(record[STOCK])
+        named = all(RANK.keys() >= set(pile) for pile in (*tableau, stock))
+    except (KeyError, TypeError):
+        return None
+    if not (named and tuple(map(len, tableau)) == shape.heights and STOCK in shape.parts):
+        return None
+    whole = sum(shape.heights) + len(stock) == len(shape.deck)
+    return Parts(tableau, shape.face_down, {STOCK: (stock,)}) if whole else None
 
 
 def json_lines(

@@ -38,12 +38,16 @@ _COMMENT = re.compile(
 _PILE_NUMBER = re.compile(
     r"((?:pile|col|column|tableau|stack|reserve|foundation) ?)#(?= ?\d)", re.I
 )
-_PLAIN = re.compile(r"(?:([0-9]{1,2})|(stock)): ((?:[2-9ATJQK][CDHS](?: |$)){1,50})")
+_CARDS = "(?:[2-9ATJQK][CDHS](?: |$)){1,40}"
+_PLAIN = re.compile(rf"(?:([0-9]{{1,2}})|stock): (?:({_CARDS})\| )?({_CARDS})")
+_WIDEST = 150  # blanks in a row that can still be lining columns up
+_WIDE = re.compile(rf"\s{{{_WIDEST},}}")
+_TOO_LONG = "it is far too long for a deal"
 # Over a sheet that has a row for each pile.
 _CARD_HEADINGS = re.compile(
     r"(?:pile|column|label)(?: *+[,;\t] *+(?:(?:card|position)s? ?\d*+)?+)++", re.I
 )
-_REMARK = re.compile(r"([^:]*)(:.*\w.*?) *(\([a-z\d]+ [a-z][^()]*\))\W*", re.I)
+_REMARK = re.compile(r"(?<=\w) (\([a-z\d]+ [a-z][^()]*\))\W*$", re.I)
 _RULED = re.compile(r"[-=_*~+|:,;\s\"]*")
 _BULLET = re.compile(
     r"^\s*(?:[*•>] +|- (?=[^:]*:|\[[^\]]*\]$|[a-z]{3,} \d)|[-=#]{2,} ?(?=[a-z]{3,}\b(?! of)))", re.I
@@ -51,9 +55,7 @@ _BULLET = re.compile(
 _EMPHASIS = re.compile(r"\*\*(?=\w)|(?<=[\w:])\*\*|(?<=[a-z]{3}) *[-=]{2,}\s*$|`", re.I)
 _INNER_LABEL = re.compile(r"(?<=[\s,;|/])(?=(?:[a-z]{3,} ?#?\d{0,2}|[a-z]?\d\d?) ?:)", re.I)
 _PASS = re.compile(r"(.*?)(?: *(?:of|/) *(\d{1,9}|unlimited))?[\s.,;]*", re.I)
-_NAMED_GAME = re.compile(
-    r"\W*game\s*[:=,;\t]\s*(?:#?(-?\d{1,30})|([a-z][^,;:]{0,40}))[\s,;]*", re.I
-)
+_NAMED_GAME = re.compile(r"\W*game\s*[:=,;\t]\s*(?:#?(-?\d{1,30})|([a-z][^;:]{0,60}))[\s,;]*", re.I)
 
 
 def without_comment(line: str) -> str:
@@ -69,11 +71,17 @@ def read_lines(
 ) -> Iterator[Line]:
     """Every line that is not blank or a comment. One that cannot be read is TEXT."""
     for number, written in enumerate(texts, 1):
-        if plain := _PLAIN.fullmatch(written):  # most lines of a large file
-            label, place = (PILE, int(plain[1])) if plain[1] else (plain[2], None)
-            yield Line(number, written, label, tuple(plain[3].split()), place, body=plain[3])
+        if plain := _plain(number, written):
+            yield plain
             continue
-        for text in shape.rewrite(written).split("\n"):
+        if len(short := _WIDE.sub(" " * _WIDEST, written)) > MAX_LENGTH:
+            short = without_comment(short)
+        if len(short) > MAX_LENGTH:
+            yield Line(
+                number, written[:200], TEXT, body=short[:200], trouble=_TOO_LONG, refused=True
+            )
+            continue
+        for text in shape.rewrite(short).split("\n"):
             text = _EMPHASIS.sub("", _BULLET.sub("", _uncommented(text, shape)))
             text = text.replace('"', "").rstrip()
             if _RULED.fullmatch(text) and not _holds_places(text, shape):
@@ -83,6 +91,16 @@ def read_lines(
                 yield from _read(line, shape, rules)
             except InputError as error:
                 yield line._replace(label=TEXT, trouble=str(error))
+
+
+def _plain(number: int, text: str) -> Line | None:
+    """A line of our own text format, as most of a large file's are."""
+    if not (found := _PLAIN.fullmatch(text)):
+        return None
+    label, place = (PILE, int(found[1])) if found[1] else (STOCK, None)
+    hidden, shown = (found[2] or "").split(), found[3].split()
+    down = (True,) * len(hidden) + (False,) * len(shown) if hidden else None
+    return Line(number, text, label, (*hidden, *shown), place, down, body=text.partition(" ")[2])
 
 
 def _uncommented(text: str, shape: Shape[Any]) -> str:
@@ -99,12 +117,11 @@ def _holds_places(text: str, shape: Shape[Any]) -> bool:
 
 def _read(line: Line, shape: Shape[Any], rules: tuple[Option, ...]) -> list[Line]:
     text = line.body
-    if len(text) > MAX_LENGTH:
-        raise InputError("it is far too long for a deal")
     if game := _NAMED_GAME.fullmatch(text):
         if game[1] and shape.numbered:
             return [line._replace(label=NUMBER, place=int(game[1]))]
-        return [line._replace(label=TEXT, body="", stated=((GAME, game[2]),) * bool(game[2]))]
+        said = _words(line._replace(body=game[2] or ""), rules)  # as in `game: Klondike draw 3`
+        return [said._replace(body="", stated=said.stated + ((GAME, said.body),) * bool(said.body))]
     if columns := columns_of(text, shape):
         return [line._replace(label=HEADER, columns=columns)]
     if _CARD_HEADINGS.fullmatch(text):
@@ -145,8 +162,11 @@ def _several(line: Line, shape: Shape[Any]) -> list[Line]:
 
 def _one(line: Line, shape: Shape[Any]) -> list[Line]:
     label, body = split_label(line.body, shape)
-    if remark := _REMARK.fullmatch(line.body):  # `stock: ... (top card last)` goes with the label
-        fuller, rest = split_label(f"{remark[1]} {remark[3]}{remark[2]}", shape)
+    if ":" in line.body and (remark := _REMARK.search(line.body)):
+        # `stock: ... (top card last)` goes with the label
+        fuller, rest = split_label(
+            line.body[: remark.start()].replace(":", f" {remark[1]}:", 1), shape
+        )
         label, body = (fuller, rest) if fuller and fuller.hidden is None else (label, body)
     if re.fullmatch(r"\W*draw\.?", line.body, re.I):
         raise InputError("this is a move")

@@ -69,7 +69,9 @@ class Parts:
 
     def top_cards(self) -> Pile:
         """One deck's foundations, which may have been given by their top cards or by all."""
-        if UNKNOWN in (home := self.cards(FOUNDATIONS)):
+        if not (home := self.cards(FOUNDATIONS)):
+            return ()
+        if UNKNOWN in home:
             raise InputError("a card on the foundations cannot be unknown")
         tops = []
         for suit in SUITS:

@@ -18,6 +18,7 @@ from winnable.rules.solitaire import STOCK, WASTE
 
 DEALT_HEIGHTS = (1, 2, 3, 4, 5, 6, 7)
 DEALT_FACE_DOWN = (0, 1, 2, 3, 4, 5, 6)
+_UNMARKED = "in a game in progress, say which cards are face down: `3H KD | 7C`"
 
 
 def _assemble(parts: Parts) -> Position:
@@ -51,10 +52,15 @@ SHAPE = Shape(
 @functools.cache
 def reader_for(rules: Rules) -> DealReader[Position]:
     def check(position: Position) -> None:
-        check_cards(position.cards())
-        if not any(position.face_down) and any(_run_length(p) < len(p) for p in position.tableau):
-            raise InputError("in a game in progress, say which cards are face down: `3H KD | 7C`")
-        check_position(position, rules)
+        try:
+            check_position(position, rules)
+        except InputError:  # which may have a plainer cause
+            check_cards(position.cards())
+            if not any(position.face_down) and any(
+                _run_length(p) < len(p) for p in position.tableau
+            ):
+                raise InputError(_UNMARKED) from None
+            raise
 
     shape = replace(SHAPE, counts_passes=rules.passes not in (1, None))
     return DealReader(shape, rule_sets.OPTIONS, check)
