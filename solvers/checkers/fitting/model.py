@@ -40,7 +40,7 @@ from winnable.solvers.learn.lanes import (
 
 BATCH = 4096
 LEARNING_RATE, WARM_UP_STEPS = 0.003, 50
-WEIGHT_DECAY, EPSILON = 0.03, 1e-6
+WEIGHT_DECAY, EPSILON = 0.15, 1e-6
 MAX_WEIGHT = 4.0  # so that 26 inputs cannot overflow a 16-bit sum
 FIRST_WEIGHT, FIRST_BIAS = 0.1, 0.2  # of a unit that has not been fitted: their spread and value
 
