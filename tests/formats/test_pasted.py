@@ -185,3 +185,14 @@ def test_a_draw_of_an_unknown_card_asks_for_it(cli):
     ran = cli("hint --game hopscotch --deal", "waste: 9", "--moves", "9 to r1\ndraw")
     assert ran.status == 2
     assert "say which" in ran.err
+
+
+def test_a_sheet_s_columns_may_come_in_any_order(cli):
+    rows = (PASTED / "piles-as-columns.csv").read_text().splitlines()
+    text = "\n".join(",".join(row.split(",")[::-1]) for row in rows)
+    assert cli("deal --json --deal", text).json == seed(cli, 42)
+
+
+def test_a_stray_nul_is_not_taken_for_utf_16(cli, tmp_path):
+    (path := tmp_path / "deal").write_text(OPENING.replace("6D", "6D\0"))
+    assert cli("deal --deal", path).refused("not a text file")

@@ -125,7 +125,9 @@ def decoded(blocks: Iterable[bytes], name: str = "the input") -> Iterator[str]:
 
 def _encoding(start: bytes) -> str:
     encoding = next((encoding for mark, encoding in _MARKS if start.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and 0 in start[:200]:  # UTF-16 with no mark
+    if encoding == "utf-8-sig" and 8 * start[:200].count(0) > len(
+        start[:200]
+    ):  # UTF-16 with no mark
         return "utf-16-be" if start[:200:2].count(0) > start[1:200:2].count(0) else "utf-16-le"
     return encoding
 

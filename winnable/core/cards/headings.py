@@ -74,6 +74,7 @@ def columns_of(text: str, shape: Shape[Any]) -> tuple[Column, ...]:
     if not (places := [column.place for column in columns if column.label == PILE]):
         return tuple(columns) if len(columns) > 1 and delimiter_of(text) else ()
     in_order = places in (list(range(len(places))), list(range(1, len(places) + 1)))
+    in_order |= None not in places and bool(re.search("[a-z]{3} ?#?\\d", text, re.I))  # in words
     are_cards = shape.bare_ranks and len(places) > count
     return tuple(columns) if in_order and len(places) >= min(count, 3) and not are_cards else ()
 
