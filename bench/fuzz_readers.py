@@ -6,6 +6,7 @@ python -m bench.fuzz_readers text --seconds 120
 import argparse
 import json
 import random
+import signal
 import time
 import traceback
 import warnings
@@ -89,6 +90,10 @@ def cases(reader: str, chance: random.Random) -> Iterator[tuple[Any, dict[str, s
             yield deal.rewound(0) if reader == "moves" else name, {key: text + "\n"}
 
 
+def too_slow(*_: object) -> None:
+    raise RuntimeError(f"it took more than {SLOW} s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reader", choices=("text", "json", "moves"))
@@ -97,16 +102,18 @@ def main() -> None:
     given = parser.parse_args()
     warnings.simplefilter("ignore")
     stated._other_games = lambda game, source: ""  # it would read each bad input thirty times
+    signal.signal(signal.SIGVTALRM, too_slow)
     faults: dict[str, str] = {}
     for count, (game, keywords) in enumerate(cases(given.reader, random.Random(given.seed)), 1):
-        started, fault = time.process_time(), ""
+        fault = ""
+        signal.setitimer(signal.ITIMER_VIRTUAL, SLOW)
         try:
             winnable.deal(game, **keywords)  # type: ignore[arg-type]
         except winnable.InputError as error:
             fault = "a message of several lines" * ("\n" in str(error))
         except Exception:
-            fault = traceback.format_exc(limit=-2)
-        fault = fault or "slow" * (time.process_time() - started > SLOW)
+            fault = traceback.format_exc(limit=-3)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         if fault and (place := fault.rstrip().rpartition("\n")[0] or fault) not in faults:
             faults[place] = fault
             print(fault, ascii(keywords)[:600], flush=True)

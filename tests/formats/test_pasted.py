@@ -168,6 +168,8 @@ def test_a_move_names_the_card_that_it_turns_up(cli):
         "1. draw 2. draw 3. 6S on 7H",
         "Moves: draw twice then waste to pile 6",
         "draw draw\nw-6",
+        "2x draw / 6S→7H",
+        "1,draw\n2,draw\n3,6S on 7H",
         "* Draw a card.\n* Draw a card.\n* Move the 6♠ onto the 7♥.",
     ],
 )
@@ -196,3 +198,25 @@ def test_a_sheet_s_columns_may_come_in_any_order(cli):
 def test_a_stray_nul_is_not_taken_for_utf_16(cli, tmp_path):
     (path := tmp_path / "deal").write_text(OPENING.replace("6D", "6D\0"))
     assert cli("deal --deal", path).refused("not a text file")
+
+
+@pytest.mark.parametrize("line", ["I put the 7C somewhere else first", "Draw 3 cards"])
+def test_words_that_hold_a_card_or_a_draw_are_not_passed_over(cli, line):
+    assert cli("deal --seed 42 --moves", f"{line}\ndraw").refused("line 1: cannot read")
+
+
+def test_one_file_may_be_both_the_deal_and_its_moves(cli):
+    text = cli("deal --seed 42 --format text").out + "draw x2\n6S on 7H\n"
+    both = cli("deal --draw 3 --json --deal", text, "--moves", text)
+    assert both.json == cli("deal --seed 42 --draw 3 --json --moves", "DR2 W6").json
+
+
+@pytest.mark.parametrize("piles", ["reserves: K K; Q 9", "Tableau\nK K\nQ 9", "R1,R2,R3\nK,Q\nK,9"])
+def test_hopscotch_s_reserves_in_other_layouts(cli, piles):
+    read = cli("deal --game hopscotch --json --deal", f"{piles}\nW: seven").json
+    assert [[card[0] for card in pile] for pile in read["reserves"][:2]] == [["K", "K"], ["Q", "9"]]
+
+
+def test_a_hint_s_json_reads_back_as_its_view(cli):
+    hint = cli(f"hint --seed 42 --draw 3 {FEW} --json --moves", "DR2 W6")
+    assert cli("deal --json --deal", hint.out).json == hint.json["view"]

@@ -162,3 +162,7 @@ def test_a_large_file_is_streamed(monkeypatch, tmp_path, between):
     tracemalloc.stop()
     assert same
     assert peak < path.stat().st_size
+
+
+def test_a_long_run_of_blanks_changes_nothing(cli):
+    assert cli("deal --json --deal", f"{' ' * 50_000}Tuesday\n{TEXT}").json == DATA

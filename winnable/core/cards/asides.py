@@ -84,8 +84,8 @@ def _is_answer(line: Line, shape: Shape[Any], within: bool, begun: bool, below_o
 
 
 def _is_metadata(line: Line) -> bool:
-    key = re.match(r"\W*([a-z ]+?) *[:=,;\t]", line.text, re.I)
-    named = key is not None and key[1].lower() in (*METADATA, "minimum moves needed")
+    key = re.match(r"\W*+([a-z ]++)[:=,;\t]", line.text, re.I)
+    named = key is not None and key[1].strip().lower() in (*METADATA, "minimum moves needed")
     if not named or line.stated or line.refused or tells_other_order(line.text):
         return False
     return not re.search(r"\bpass\b", line.text, re.I) and len(_SURE_CARD.findall(line.text)) < 3

@@ -81,7 +81,11 @@ def labelled(lines: list[Line], shape: Shape[Any], notes: Notes) -> list[Line]:
             rows = rows[count:]
         elif head:
             rows, order = [head._replace(label=None)] * bool(head.cards) + rows, head.top_first
-            if rows and (by_pile := _by_pile(rows, head, shape, notes)):
+            if not any(shape.heights):  # piles that start empty, so that no length tells them
+                if len(head.cards) > 1:
+                    raise head.fault("part the piles with `;`, or give each its own line")
+                done, rows = done + [row._replace(label=PILE, top_first=order) for row in rows], []
+            elif rows and (by_pile := _by_pile(rows, head, shape, notes)):
                 done, rows = done + by_pile, []
         for line in _unlabelled(rows, shape, notes, wants_stock, PILE in labels) if rows else ():
             wants_stock &= line.label != STOCK

@@ -45,6 +45,9 @@ def key_of(written: object) -> str:
 def members_of(record: Mapping[str, Any]) -> dict[str, Any]:
     """An object's members by plain names, with those of a deal inside it brought to the top."""
     members: dict[str, Any] = {}
+    wrapped = any(isinstance(record.get(key), Mapping) for key in _WRAPPERS)
+    if wrapped and record.keys() & {"choices", "verdict"}:  # an answer, with what it was about
+        record = {key: record[key] for key in (GAME, RULES, *_WRAPPERS) if key in record}
     for written, value in record.items():
         key = key_of(written)
         inner = (

@@ -28,7 +28,7 @@ _WORDS = {
     BY_PILE: "piles",
     ROW: "row",
     STOCK: "stock talon draw hand undealt remaining rest",
-    WASTE: "waste discard discards",
+    WASTE: "waste discard discards w",
     FOUNDATIONS: "foundations foundation founds home homes homecells aces f",
     CELLS: "cells cell freecells fc",
     RESERVE: "reserve reserves",

@@ -86,7 +86,7 @@ def read_lines(
             text = text.replace('"', "").rstrip()
             if _RULED.fullmatch(text) and not _holds_places(text, shape):
                 continue
-            line = Line(number, written, body=text)
+            line = Line(number, short, body=text)
             try:
                 yield from _read(line, shape, rules)
             except InputError as error:

@@ -21,12 +21,15 @@ _OUR_HEADING = re.compile(r"\A[A-Z].*\nRules:.*\n(?:.*\n)*?(?= *1\. )")
 _OUR_VERDICT = re.compile(r"(?:Winnable in \d|Unwinnable:|Unknown:|Best score: \d)")
 _ANNOUNCED = re.compile(r"^ *(?:(?:moves?|solution)(?: made)? *:|solved in \d.*)", re.I | re.M)
 _BOARD = re.compile(rf"^\W*(?:\w+ ?\d* ?:)?(?:[\s<>|\[\]+-]*+(?:{CARD}|\d{{3}}))+\W*$", re.I | re.M)
+_PART = re.compile(
+    r"^(?:stock|talon|waste|foundations?|cells|hole|pass|seen)\b[\w ,]*:.*", re.I | re.M
+)
 _NUMBER = re.compile(
-    rf"(?:move |step )?\d{{1,6}}(?:[.):]\s*|\s+(?=draw|turn|redeal|{CARD} from))"
-    r"|[-*•] +|\[[ x]\] +",
+    r"(?:move |step )?\d{1,6}"
+    rf"(?:[.):]\s*|[\s,]+(?=draw|turn|redeal|{CARD} (?:from|to|on|home)\b))|[-*•] +|\[[ x]\] +",
     re.I,
 )
-_NEXT_NUMBER = re.compile(r";|(?<!pile)(?<!to)(?<!on) (?=\d{1,6}[.)] +\S)", re.I)
+_NEXT_NUMBER = re.compile(r";| / |(?<!pile)(?<!to)(?<!on) (?=\d{1,6}[.)] +\S)", re.I)
 _SLIP = re.compile(rf"^{CARD}(?: [a-z]{{3}}| ?[->])|\b(?:on|onto|to) (?:{CARD}|pile \d+)$", re.I)
 _WORDED = re.compile(rf"(?:move )?{CARD} (?:from|to|on|onto|->)|(?:draw|deal)\b.{{,6}}$", re.I)
 _RESULT = re.compile(r"\(?(?:deal result|done|took|solved)\b", re.I)
@@ -39,22 +42,19 @@ def listed_moves(text: str, read: Callable[[str], list[T]], notations: Sequence[
     """
     text = _OUR_HEADING.sub(lambda found: "\n" * found.group().count("\n"), text)
     lines = text.split("\n")
-    unread: list[tuple[int, str]] = []  # since the last move
-    start = 0
-    if (said := _ANNOUNCED.search(text)) and _is_board(text[: said.start()]):
-        start = text.count("\n", 0, said.start())
-        unread = [(number, line) for number, line in enumerate(lines[:start], 1) if line.strip()]
+    start = _after_board(text, lines, read)
+    unread = [(number, line) for number, line in enumerate(lines[:start], 1) if line.strip()]
     steps: list[T] = []
     for number, written in enumerate(lines[start:], start + 1):
         line = _ANNOUNCED.sub("", without_comment(written))
         line = " ".join(re.sub(r"[\"'`]", " ", line).split()).strip(",; ")
         if not line or (steps and _OUR_VERDICT.match(line)):
             continue
-        parts = [
+        pieces = [
             _NUMBER.sub("", part.strip(), 1) if _NUMBER.match(part.strip()) else part
             for part in _NEXT_NUMBER.split(line)
         ]
-        found = [read(body) for part in parts[: MAX_MOVES + 1] if (body := part.strip(", "))]
+        found = [read(body) for part in pieces[: MAX_MOVES + 1] if (body := part.strip(", "))]
         if found and all(found):
             if steps and unread:
                 raise _unreadable(*unread[0])
@@ -62,7 +62,7 @@ def listed_moves(text: str, read: Callable[[str], list[T]], notations: Sequence[
             steps += [step for some in found for step in some]
             unread = []
             check_count(len(steps))
-        elif any(found) or _resembles_move(parts[0], parts[0] != line, bool(steps), notations):
+        elif any(found) or _resembles_move(pieces[0], pieces[0] != line, bool(steps), notations):
             raise _unreadable(number, written)
         else:
             unread.append((number, written))
@@ -74,6 +74,19 @@ def listed_moves(text: str, read: Callable[[str], list[T]], notations: Sequence[
     if not steps:
         warn("the list of moves is empty")
     return steps
+
+
+def _after_board(text: str, lines: list[str], read: Callable[[str], list[T]]) -> int:
+    """How many lines at the start are a table, whose rows might pass for moves."""
+    if (said := _ANNOUNCED.search(text)) and _is_board(text[: said.start()]):
+        return text.count("\n", 0, said.start())
+    end = 0
+    for number, line in enumerate(lines[:MAX_PROSE], 1):
+        if _PART.match(line) or (end == number - 1 > 0 and line[:1] == " " and _BOARD.match(line)):
+            end = number
+        elif not _BOARD.match(line[:400]) and line.strip() and read(line.strip()):
+            break
+    return end if _is_board("\n".join(lines[:end])) else 0
 
 
 def _is_board(text: str) -> bool:
@@ -95,7 +108,9 @@ def _resembles_move(body: str, numbered: bool, begun: bool, notations: Sequence[
             return True
         if begun and matches and len(words) <= _SHORT_LINE:
             return True
-    if len(words) <= _SHORT_LINE and _SLIP.search(body):
+    if len(words) <= _SHORT_LINE and (_SLIP.search(body) or ("DRAW" in words and len(words) < 4)):
+        return True
+    if re.search(rf"\b{CARD}\b", body) and not _BOARD.match(body[:400]):  # cards amid words
         return True
     return bool(_WORDED.match(body)) or (begun and (numbered or len(words) < 3))
 

@@ -221,7 +221,7 @@ class MoveFormat(Generic[P, R]):
         return (step, names) if (step := self._worded(body)) else None
 
     def _worded(self, body: str) -> Step[P] | None:
-        if drawn := _DRAW.fullmatch(body):
+        if drawn := _DRAW.fullmatch(re.sub(r"^(\d+) ?[x\u00d7] (draw)$", r"\2 x\1", body)):
             times = 2 if drawn[3] else int(drawn[1] or drawn[2] or 1)
             return lambda _: [self.draw] * times
         if _REDEAL.fullmatch(body):

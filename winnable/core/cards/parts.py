@@ -105,7 +105,8 @@ def _in_order(piles: list[Line], shape: Shape[Any], notes: Notes) -> list[Line]:
     if (absent := [n for n in range(1, count + 1) if n not in places]) and any(shape.heights):
         which = f": no {kind} {', '.join(map(str, absent))}" * any(line.place for line in piles)
         advice = f"; {shape.example()}, with `-` for an empty {kind}" * all(p.number for p in piles)
-        raise InputError(f"the tableau has {len(piles)} {kind}s instead of {count}{which}{advice}")
+        kinds = kind + "s" * (len(piles) != 1)
+        raise InputError(f"the tableau has {len(piles)} {kinds} instead of {count}{which}{advice}")
     ordered = [places.get(number, Line(0, "")) for number in range(1, count + 1)]
     if shape.in_rows or not _is_upside_down(ordered):
         return ordered
