@@ -199,6 +199,7 @@ def show(body: Json) -> Json:
             for offer in picture.offers
         ],
         "ending": picture.ending,
+        "won": deal.is_won,
         "turn": picture.turn,
         "finish": _written(table, deal, picture.finish),
         "questions": [question._asdict() for question in picture.questions],

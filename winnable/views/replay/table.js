@@ -72,6 +72,7 @@ export class Table {
     this.#lay(scene);
     frame.captions.forEach((text, index) => (this.#captions.children[index].textContent = text));
     this.#trail.setAttribute("points", frame.trail.join(" "));
+    for (const motion of this.#stack.getAnimations({ subtree: true })) motion.cancel();
     const paired = pairUp(this.sprites, frame.places);
     for (const sprite of this.sprites) if (!paired.includes(sprite)) sprite.node.remove();
     this.sprites = frame.places.map(([name, x, y, state], index) => {

@@ -7,6 +7,7 @@ import { distance } from "../../views/replay/table.js";
 /** @typedef {import("../../views/replay/table.js").Table} Table */
 
 const DRAG_PIXELS = 7;
+const TURN_OVER = "M21 7A22 22 0 1 1 17-14M19-28v16H3"; // a round arrow, on an empty stock
 
 /** @param {Area} area @returns {Point} */
 export const centre = ([x, y, width, height]) => [x + width / 2, y + height / 2];
@@ -51,7 +52,7 @@ export class Hand {
       this.release();
     });
     game.addEventListener("shown", () => this.#hold([]));
-    game.addEventListener("trouble", () => this.release());
+    game.addEventListener("trouble", () => game.shown && this.release());
   }
 
   release() {
@@ -121,6 +122,10 @@ export class Hand {
     const boxes = this.#held.map((offer) => box("target", offer.targets[0]));
     const [stop] = this.#stops()[this.#cursor] ?? [];
     if (stop) boxes.push(box("cursor", lifted.length ? stop.targets[0] : this.#grip(stop)));
+    for (const { targets } of this.game.offers.filter((offer) => !offer.lifted.length)) {
+      const transform = `translate(${centre(targets[0]).join(" ")})`;
+      boxes.push(svg("path", { class: "again", d: TURN_OVER, transform }));
+    }
     this.table.overlay.replaceChildren(...boxes);
   }
 

@@ -1,5 +1,5 @@
 // The play page: joins its parts, and draws what surrounds the table.
-import { byId, field, html, markRow, onKeys } from "../../views/replay/dom.js";
+import { byId, field, html, markRow, onKeys, prefersStill } from "../../views/replay/dom.js";
 import { withCards } from "../../views/replay/faces.js";
 import { Table } from "../../views/replay/table.js";
 import { Coach } from "./coach.js";
@@ -48,10 +48,24 @@ function draw() {
   byId("explanation").textContent = shown.explanation;
   byId("status").textContent = frame.status;
   byId("spoken").replaceChildren(...withCards(shown.rows[sitting.at - 1]?.[1] ?? ""));
+  if (shown.won && about.isDealt && byId("ending").hidden && !prefersStill()) celebrate();
   byId("ending").hidden = !shown.ending;
   byId("ended").textContent = shown.ending;
   offerButtons();
   byId("table").dataset.at = String(sitting.at);
+}
+
+/** The cards leap from their piles, wheel round the table and return. */
+function celebrate() {
+  const [width, height] = game.shown.scene.size;
+  table.sprites.forEach(({ node, home }, index, all) => {
+    const transform = [0, 1, 2, 3, 4, 5, 6].map((sixth) => {
+      const turn = index / all.length + sixth / 12;
+      return `translate(${width / 2}px,${height / 2}px) rotate(${turn}turn) translate(-45px,-300px)`;
+    });
+    const rest = `translate(${home[0]}px,${home[1]}px) rotate(0turn) translate(0,0)`;
+    node.animate({ transform: [rest, ...transform, rest] }, { duration: 3200, delay: 250 });
+  });
 }
 
 function offerButtons() {

@@ -19,6 +19,7 @@ interface Shown {
   scene: Scene;
   offers: Offer[];
   ending: string;
+  won: boolean;
   turn: string;
   finish: Move[];
   questions: { place: number; where: string; drawn: number | null }[];
