@@ -47,6 +47,7 @@ def make_app(host: str, origins: Collection[str], searches: int) -> FastAPI:
     app = FastAPI(
         title="Winnable", version=VERSION, docs_url=None, redoc_url=None, lifespan=lifespan
     )
+    job: Job
     for job in (jobs.deal, jobs.solve, jobs.verify, jobs.hint, jobs.review):
         name, searching = job.__name__, job not in (jobs.deal, jobs.verify)
         about = {"name": name, "operation_id": name, "description": job.__doc__}

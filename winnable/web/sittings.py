@@ -88,7 +88,8 @@ def _dealt(setup: Json, follow: bool = False) -> AnyDeal:
     game, given = arguments("deal", setup)
     if not follow:
         return deals.deal(game, **given)
-    sample = deals.deal(game, **given | {"seed": 0})
+    given["seed"] = 0
+    sample = deals.deal(game, **given)
     return table_of(sample.game).blank(sample.rules)
 
 

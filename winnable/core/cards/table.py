@@ -8,7 +8,7 @@ from typing import Any
 from winnable.core.advice import plain
 from winnable.core.cards import entries
 from winnable.core.cards.game import CardGame
-from winnable.core.cards.moves import check_count
+from winnable.core.cards.move_lists import check_count
 from winnable.core.cards.offers import Offers
 from winnable.core.cards.scene import Felt, Spot
 from winnable.core.game import AnyDeal

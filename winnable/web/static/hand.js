@@ -202,7 +202,9 @@ export class Hand {
       if (distance(shown, home) < width / 3) return this.release();
       const under = reached(press.offers, dot(point));
       const isCard = this.game.shown.scene.kind === "cards";
-      const near = isCard ? reached(press.offers, [...shown, width, height]) : [];
+      /** @type {Area} A card that is dropped a little below a pile is meant for it too. */
+      const card = [shown[0], shown[1] - height / 2, width, 1.5 * height];
+      const near = isCard ? reached(press.offers, card) : [];
       return this.#choose(under.length ? under : near);
     });
   }
