@@ -127,7 +127,7 @@ def moves(address, server, count):
                 spent.append(cpu_ms(processes) - before)
                 deal = deal.after(offer.moves)
                 assert player.at == len(deal.played)
-                page.wait_for_timeout(250)
+                page.wait_for_timeout(600)
             drawn, painted = zip(*page.evaluate("times"), strict=True)
             report(f"{game}, {len(drawn)} moves, to the new table", drawn)
             report("to its painting", painted)
@@ -138,7 +138,7 @@ def crowd(address, server, seconds, clients=20):
     """Each client solves, has its wins verified, and now and then sends nonsense or hangs up."""
     seeds = range(FIRST_SEED, FIRST_SEED + 300)
     right = {seed: winnable.solve(seed=seed, verdict_only=True, **RULES).verdict for seed in seeds}
-    end = time.monotonic() + seconds
+    end = time.monotonic() + 2 * seconds  # the first half starts and warms the workers
 
     def client(number):
         link, rng, tally = connect(address), random.Random(number), Counter()
@@ -164,7 +164,8 @@ def crowd(address, server, seconds, clients=20):
 
     with ThreadPoolExecutor(clients) as threads:
         tallies = [threads.submit(client, number) for number in range(clients)]
-        while time.monotonic() < end:
+        time.sleep(seconds)
+        for _ in range(6):
             time.sleep(seconds / 6)
             print("MB by process:", *(p.memory_info().rss >> 20 for p in family(server)))
         print(dict(sum((tally.result() for tally in tallies), Counter())))

@@ -70,7 +70,10 @@ export class Table {
   /** @param {Scene} scene @param {Frame} frame @param {string[]} marked cards to point out */
   draw(scene, frame, marked = []) {
     this.#lay(scene);
-    frame.captions.forEach((text, index) => (this.#captions.children[index].textContent = text));
+    frame.captions.forEach((text, index) => {
+      const caption = this.#captions.children[index];
+      if (caption.textContent !== text) caption.textContent = text;
+    });
     this.#trail.setAttribute("points", frame.trail.join(" "));
     for (const motion of this.#stack.getAnimations({ subtree: true })) motion.cancel();
     const paired = pairUp(this.sprites, frame.places);
@@ -89,7 +92,8 @@ export class Table {
       }
       const covered = frame.places[index + 1]?.[1] === x && frame.places[index + 1][2] === y;
       const classes = [state, name === UNKNOWN && "unknown", covered && "covered"];
-      sprite.node.setAttribute("class", classes.filter(Boolean).join(" "));
+      const wanted = classes.filter(Boolean).join(" ");
+      if (sprite.node.getAttribute("class") !== wanted) sprite.node.setAttribute("class", wanted);
       return Object.assign(sprite, { name, state, home: [x, y] });
     });
     this.tray.replaceChildren(
@@ -173,7 +177,9 @@ export class Table {
 
   /** @param {Scene} scene */
   #lay({ kind, size, slots }) {
-    const ground = JSON.stringify([kind, size, slots]);
+    const isCaptioned = kind !== "board"; // by each frame, so the names here do not matter
+    const lying = slots.map(([x, y, name]) => [x, y, isCaptioned ? Boolean(name) : name]);
+    const ground = JSON.stringify([kind, size, lying]);
     if (ground === this.#ground) return;
     this.#ground = ground;
     this.size = kind === "cards" ? CARD : { width: SQUARE, height: SQUARE };

@@ -1,6 +1,7 @@
 // Keeping a game: in the tab's history, in its address, and in the browser for next time.
 
 const PREFIX = "#game=";
+const ADDRESS_MS = 300; // changing the address is slow, so it waits until the cards have landed
 const LAST = "winnable.game";
 
 /** @type {Omit<Sitting, "setup">} */
@@ -77,6 +78,8 @@ export async function keep(sitting, isNew) {
   const keeping = ++keepings;
   attempt(() => history[isNew ? "pushState" : "replaceState"](sitting, ""));
   store(LAST, sitting);
+  await new Promise((wake) => setTimeout(wake, ADDRESS_MS));
+  if (keeping !== keepings) return;
   const link = await linkTo(sitting);
   if (keeping === keepings) attempt(() => history.replaceState(sitting, "", link));
 }
