@@ -88,6 +88,7 @@ def test_solvitaire_s_file_in_one_case_says_what_was_assumed(change):
         (LAYOUT + write_deal(klondike.deal(43), "text"), "holds 2 deals"),
         (IN_PROGRESS, "the pass must be a whole number from 1 to 1"),
         ('{"tableau": [], "stok": []}', "is it 'stock'?"),
+        ('{"tableau piles": null, "stock": ["7C"]}', "0 piles instead of 7"),
         ('{"game": "hopscotch", "stock": []}', "not of klondike"),
         ("[" * 100_000, "limit of 16 levels"),
         ("7C " * 400_000, "limit of 1 MB"),

@@ -120,7 +120,7 @@ def json_lines(
             lines += _member(key, value, shape, notes, _SOLVITAIRE in members)
     piles = [line for line in lines if line.label == PILE]
     rest = [line for line in lines if line.label != PILE]
-    if counts is None and _SOLVITAIRE in members and not shape.in_rows:
+    if counts is None and isinstance(members.get(_SOLVITAIRE), list) and not shape.in_rows:
         piles, counts = _solvitaire(piles, members[_SOLVITAIRE], shape, notes)
     if counts:
         if len(counts) != len(piles):
