@@ -64,6 +64,7 @@ def test_names_of_variants(name, variant):
         ("1. 32-28 19-23 2. 28x19 14x23 3. 37-32", "10x10"),
         ("1. 31-27", "10x10"),
         ("1. 11-15 23-19 2. 8-41", "41 is not a playing square"),
+        ('[FEN "B:W21:B"] /FEN "W::"/', "no pieces"),
         ("1l-15 23-19", "'1l-15' is no move"),
         ("1. 11-15 23 19 2. 8-11", "'23' at move 1 is no move"),
         ("White: 21, 22, 30\nBlack: 1, 2, 3\n1. 22-18", "lists pieces"),

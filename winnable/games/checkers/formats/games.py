@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from winnable.core.text import quoted
-from winnable.games.checkers.formats.fen import LARGE_BOARD, large_square, read_fen
+from winnable.games.checkers.formats.fen import LARGE_BOARD, large_square, read_fen, write_fen
 from winnable.games.checkers.formats.moves import UnplayableError, numbered, resolve
 from winnable.games.checkers.formats.records import PdnGame, Ply, Variation, result_for
 from winnable.games.checkers.formats.squares import (
@@ -133,7 +133,8 @@ class _Replay:
     def _set_up(self, fen: str, reached: Position) -> Position:
         if fen.replace(" ", "").upper() in ("B::", "W::"):  # a null move
             white = (fen[0].upper() == "W") != self.placing.swapped
-            return reached._replace(turn="white" if white else "black")
+            passed = reached._replace(turn="white" if white else "black")
+            return read_fen(write_fen(passed, self.variant), self.variant)  # if it can occur
         return read_fen(fen, self.variant, self.placing)
 
     def _plies(self, line: Sequence[Written], position: Position) -> tuple[Ply, ...]:
