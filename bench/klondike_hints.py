@@ -129,7 +129,8 @@ def main() -> None:
         pooled += [] if rules.vegas else games
         if arguments.fit:
             print(f"  {refit(rules, np.concatenate(list(bands.values())))}")
-    show("all but vegas", pooled)
+    if len(arguments.rule_sets) > 1:
+        show("all but vegas", pooled)
 
 
 if __name__ == "__main__":
