@@ -1,0 +1,160 @@
+"""Extend the table of odds of the patience games, and write it into the manual.
+
+python -m bench.patience_odds --seconds 60                  # more deals: so much CPU for each row
+python -m bench.patience_odds --seconds 60 --retry 20000000 # the unknown deals, with more nodes
+python -m bench.patience_odds                               # only write the page
+
+Each row is the native seeds from 1 on. bench/patience_odds.json is saved after every row, so a run
+can be stopped and taken up again.
+"""
+
+import argparse
+import json
+import re
+import time
+from pathlib import Path
+
+from bench.patience_games import parse_game
+from winnable.core.intervals import wilson
+from winnable.rules import patience
+from winnable.solvers.core.budget import Budget
+from winnable.solvers.patience.batch import batch_solver
+from winnable.solvers.patience.solve import solve, warm_up
+
+SUMMARY = Path(__file__).with_suffix(".json")
+PAGE = Path(__file__).parent.parent / "docs/patience-odds.md"
+NODES = 200_000
+STANDARD = "klondike:draw=3:passes=unlimited:worry-back=true"
+
+# Published percentages and their margins: Blake and Gent's (JAIR 85, 2026), but for Pyramid and
+# TriPeaks (mchung94/solitaire-player, 1,500 deals each) and Spider (plspider, 32,000 deals).
+PUBLISHED = {
+    "alpha-star": (47.79, 0.05),
+    "bakers-game": (75.05, 0.05),
+    "beleaguered-castle": (68.17, 0.1),
+    "black-hole": (86.94, 0.05),
+    "canfield": (71.25, 0.05),
+    "east-haven": (82.84, 0.1),
+    "eight-off": (99.881, 0.05),
+    "fan": (48.78, 0.1),
+    "fortunes-favor": (99.99999, 0.05),
+    "freecell": (99.9989, 0.05),
+    "freecell:cells=3": (99.358, 0.05),
+    "freecell:cells=2": (79.54, 0.05),
+    "freecell:cells=1": (19.35, 0.05),
+    "freecell:cells=0": (0.214, 0.05),
+    "golf": (45.11, 0.05),
+    "king-albert": (68.54, 0.09),
+    "northwest-territory": (68.37, 0.09),
+    "pyramid": (66.5, 2.4),
+    "raglan": (81.23, 0.09),
+    "seahaven-towers": (89.33, 0.05),
+    "somerset": (53.73, 0.1),
+    "spanish-patience": (99.863, 0.05),
+    "spider": (99.99, 0.05),
+    "streets-and-alleys": (51.19, 0.19),
+    "thirty-six": (94.67, 0.1),
+    "trigon": (16.0, 0.05),
+    "tripeaks": (97.1, 0.9),
+    f"{STANDARD}:spaces=any:build=any": (99.923, 0.05),
+    f"{STANDARD}:spaces=any": (94.96, 0.05),
+    f"{STANDARD}:spaces=any:build=suit": (40.76, 0.05),
+    f"{STANDARD}:build=any": (99.86, 0.05),
+    STANDARD: (81.945, 0.084),
+    f"{STANDARD}:build=suit": (6.9, 0.05),
+    f"{STANDARD}:spaces=none": (2.17, 0.12),
+    f"{STANDARD}:spaces=none:build=suit": (0.178, 0.05),
+}
+OTHERS = ("spider:suits=2", "spider:suits=1", f"{STANDARD}:spaces=none:build=any")
+ROWS = sorted({*patience.GAMES, *PUBLISHED, *OTHERS} - {"klondike"})
+
+
+def verdicts(rules, seeds, nodes):
+    budget = Budget(max_nodes=nodes)
+    if batch := batch_solver(rules, budget):
+        return [row[0] for row in batch(seeds)]
+    return [solve(patience.deal(seed, rules), rules, budget, short=False).verdict for seed in seeds]
+
+
+def extend(row, rules, seconds):
+    """Play further seeds. `unknown` keeps each undecided seed with the nodes that it was given."""
+    started, first = time.process_time(), row["deals"]
+    while time.process_time() - started < seconds:
+        count = 10 * (1 + (row["deals"] - first) // 100)
+        seeds = range(row["deals"] + 1, row["deals"] + count + 1)
+        for seed, verdict in zip(seeds, verdicts(rules, seeds, NODES), strict=True):
+            row["won"] += verdict == "winnable"
+            if verdict == "unknown":
+                row["unknown"][str(seed)] = NODES
+        row["deals"] += count
+
+
+def retry(row, rules, seconds, nodes):
+    started = time.process_time()
+    for seed, spent in list(row["unknown"].items()):
+        if spent < nodes and time.process_time() - started < seconds:
+            (verdict,) = verdicts(rules, [int(seed)], nodes)
+            row["won"] += verdict == "winnable"
+            row["unknown"][seed] = nodes
+            if verdict != "unknown":
+                del row["unknown"][seed]
+
+
+def table(summary, names):
+    lines = [
+        "| Game | Won | Unknown | 95% interval | Deals | Published |",
+        "|---|--:|--:|--:|--:|--:|",
+    ]
+    for name in names:
+        won, deals, unknown = (summary[name][key] for key in ("won", "deals", "unknown"))
+        low, high = wilson(won, deals, len(unknown))
+        shown = name.removeprefix(STANDARD).strip(":").replace(":", " ")
+        cells = [
+            f"`{shown}`" if shown else "no change",
+            f"{won / deals:.2%}",
+            f"{len(unknown):,}",
+            f"{low:.2%} to {high:.2%}",
+            f"{deals:,}",
+            f"{PUBLISHED[name][0]}%" if name in PUBLISHED else "",
+        ]
+        lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join(lines)
+
+
+def page_text(summary):
+    """The page as it stands, with its tables made afresh."""
+    page = PAGE.read_text(encoding="utf-8")
+    for title, house in (("games", False), ("house rules", True)):
+        names = [name for name in ROWS if name in summary and name.startswith(STANDARD) == house]
+        place = rf"(<!-- {title} -->\n).*?(<!-- end -->)"
+        page = re.sub(place, rf"\1\n{table(summary, names)}\n\n\2", page, count=1, flags=re.S)
+    return page
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", default=ROWS, help="such as freecell:cells=2")
+    parser.add_argument("--seconds", type=float, default=0)
+    parser.add_argument("--retry", type=int, metavar="NODES")
+    options = parser.parse_args()
+    if strange := set(options.rows) - set(ROWS):
+        parser.error(f"no row is called {', '.join(strange)}")
+    summary = json.loads(SUMMARY.read_text()) if SUMMARY.exists() else {}
+    for name in options.rows if options.seconds else ():
+        warm_up()
+        row = summary.setdefault(name, {"deals": 0, "won": 0, "seconds": 0, "unknown": {}})
+        started = time.process_time()
+        if options.retry:
+            retry(row, parse_game(name), options.seconds, options.retry)
+        else:
+            extend(row, parse_game(name), options.seconds)
+        row["seconds"] = round(row["seconds"] + time.process_time() - started, 1)
+        lines = (f"{json.dumps(key)}: {json.dumps(summary[key])}" for key in sorted(summary))
+        SUMMARY.with_suffix(".new").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+        SUMMARY.with_suffix(".new").replace(SUMMARY)
+        print(table(summary, [name]).splitlines()[-1], flush=True)
+    PAGE.write_text(page_text(summary), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,36 @@
+import json
+
+import pytest
+
+from bench import patience_odds as odds
+from bench.patience_games import parse_game
+from winnable.core.intervals import wilson
+
+SUMMARY = json.loads(odds.SUMMARY.read_text())
+WIDER = 1.7  # than a 95% interval: of so many rows, a few are bound to fall outside that
+
+
+def test_the_manual_shows_every_stored_row():
+    assert set(SUMMARY) == set(odds.ROWS)
+    assert odds.page_text(SUMMARY) == odds.PAGE.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", odds.PUBLISHED)
+def test_the_stored_odds_are_within_chance_of_the_published(name):
+    (percent, margin), row = odds.PUBLISHED[name], SUMMARY[name]
+    won, deals, unknown = row["won"], row["deals"], len(row["unknown"])
+    low, high = wilson(won, deals, unknown)
+    least, most = won / deals, (won + unknown) / deals
+    assert least - WIDER * (least - low) <= (percent + margin) / 100
+    assert most + WIDER * (high - most) >= (percent - margin) / 100
+
+
+def test_a_row_is_taken_up_where_it_stopped(monkeypatch):
+    monkeypatch.setattr(odds, "NODES", 20)
+    rules, row = parse_game("tripeaks"), {"deals": 0, "won": 0, "unknown": {}}
+    for _ in range(2):
+        odds.extend(row, rules, 1e-3)
+    assert row["unknown"]
+    odds.retry(row, rules, 1e9, 10**7)
+    whole = odds.verdicts(rules, range(1, row["deals"] + 1), 10**7)
+    assert (row["won"], row["unknown"]) == (whole.count("winnable"), {})
