@@ -8,7 +8,7 @@ from winnable.rules.patience.rules import KEYS, Rules
 from winnable.rules.solitaire import CardMove, positions
 
 # For a value of a rule, the other values that allow no move which it does not.
-_STRICTER = {
+_STRICTER: dict[str, dict[str, tuple[str, ...]]] = {
     "build": {"any": ("alternate", "suit")},
     "spaces": {"any": ("kings", "none"), "kings": ("none",)},
     "runs": {
