@@ -20,6 +20,17 @@ def naming_flags() -> Iterator[None]:
         _command_lines -= 1
 
 
+@contextlib.contextmanager
+def naming_keywords() -> Iterator[None]:
+    """Within a command that serves programs, messages name keywords again."""
+    global _command_lines
+    running, _command_lines = _command_lines, 0
+    try:
+        yield
+    finally:
+        _command_lines = running
+
+
 def for_reader(message: str) -> str:
     """Messages are written with flags. A Python caller reads `max_nodes` for --max-nodes."""
 

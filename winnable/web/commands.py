@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import click
 
 from winnable.core.text import warn
-from winnable.rules.errors import InputError
+from winnable.rules.errors import InputError, naming_keywords
 from winnable.web import limits
 
 HOST = "127.0.0.1"
@@ -76,7 +76,8 @@ def _run(host: str, port: int | None, origins: Sequence[str], searches: int, ope
             limit_concurrency=limits.CONNECTIONS,
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
-        uvicorn.Server(config).run([listener])
+        with naming_keywords():
+            uvicorn.Server(config).run([listener])
 
 
 def address_of(host: str, port: int) -> str:
