@@ -197,7 +197,8 @@ def review_fairly(
     started = time.perf_counter()
     judge = Judge(game, deal, game.review_effort if effort is None else effort)
     decisions = tuple(judge.decisions())
-    unknown: tuple[Verdict, ...] = ("unknown",) * (len(deal.played) + 1)
+    undecided: Verdict = "unknown"
+    unknown = (undecided,) * (len(deal.played) + 1)
     other: dict[str, Any] = dict(
         vars(hindsight or Review(deal, "unknown", None, unknown, (), 0, 0))
     )

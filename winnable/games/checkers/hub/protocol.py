@@ -64,7 +64,7 @@ def read_position(text: str, variant: Variant) -> Position:
         raise InputError(f"a position of 50 squares is {TEN_BY_TEN}")
     if not re.fullmatch("[WB][wbWBe]{32}", text):
         raise InputError(f"a position is W or B, then 32 of w, b, W, B and e, not {quoted(text)}")
-    turn, *pieces = _recoloured(text, variant).replace("e", EMPTY)
+    turn, *pieces = list(_recoloured(text, variant).replace("e", EMPTY))
     board = "".join(piece for _, piece in sorted(zip(_listed(variant), pieces, strict=True)))
     position = Position(board, "white" if turn == "W" else "black")
     return read_fen(write_fen(position, variant), variant)  # which refuses an impossible one
