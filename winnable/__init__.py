@@ -1,4 +1,4 @@
-"""Solver and game-analysis toolkit for Klondike, Hopscotch and checkers.
+"""Solver and game-analysis toolkit for Klondike, other patience games and checkers.
 
 Names are imported on first use, so that a command loads only what it needs.
 """
