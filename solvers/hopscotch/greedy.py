@@ -6,6 +6,8 @@
    the one whose top card is needed most nearly at the same time.
 """
 
+import functools
+
 from winnable.rules.cards import KING, RANK, Card, Pile
 from winnable.rules.hopscotch import FOUNDATIONS, RESERVES, SEQUENCES
 from winnable.rules.solitaire import WASTE, Move
@@ -14,20 +16,32 @@ from winnable.solvers.hopscotch.view import View
 RESERVES_WITH_KINGS = 3  # the fewest that leave room for a kings' pile
 
 
+@functools.lru_cache(maxsize=4096)
+def _outlook(heights: tuple[int, ...]) -> tuple[dict[int, str], dict[int, int]]:
+    """By rank: the shortest foundation that needs it now, and how many cards a foundation must
+    take before one does."""
+    ahead = [ranks[height:] for ranks, height in zip(SEQUENCES, heights, strict=True)]
+    homes: dict[int, str] = {}
+    waits: dict[int, int] = {}
+    for number in sorted(range(len(ahead)), key=heights.__getitem__):
+        for wait, rank in enumerate(ahead[number]):
+            waits[rank] = min(wait, waits.get(rank, wait))
+            if wait == 0:
+                homes.setdefault(rank, FOUNDATIONS[number])
+    return homes, waits
+
+
 def greedy_moves(view: View) -> tuple[Move, ...]:
     """The next move, or none if it is time to draw or to stop."""
-    ahead = [ranks[len(pile) :] for ranks, pile in zip(SEQUENCES, view.foundations, strict=True)]
-    shortest_first = sorted(range(len(ahead)), key=lambda number: -len(ahead[number]))
+    homes, waits = _outlook(tuple(map(len, view.foundations)))
     for source, pile in zip((WASTE, *RESERVES), (view.waste, *view.reserves), strict=False):
-        for number in shortest_first:
-            if pile and ahead[number][:1] == (RANK[pile[-1]],):
-                return (Move(source, FOUNDATIONS[number], pile[-1]),)
+        if pile and (home := homes.get(RANK[pile[-1]])):
+            return (Move(source, home, pile[-1]),)
     if not view.waste:
         return ()
 
     def wait(card: Card) -> int:
-        """How many cards a foundation must take before it needs this one."""
-        return min(ranks.index(RANK[card]) for ranks in ahead if RANK[card] in ranks)
+        return waits[RANK[card]]
 
     def harm(pile: Pile) -> tuple[int, int]:
         covered = sum(wait(other) < wait(card) for other in pile)

@@ -151,7 +151,8 @@ def converted():
     raise ImportError("as an extension reports it")
 def swallowed():
     ctypes.CFUNCTYPE(None)(interrupt)()  # as LLVM calls back
-    time.sleep(60)
+    for _ in range(6000):
+        time.sleep(0.01)
 class Finder:
     def find_spec(self, name, *_):
         if name == "click":

@@ -78,7 +78,7 @@ def test_a_dead_end_has_no_choices():
     tableau = ((), (UNKNOWN, "QS"), ("KS",), (), (), (), ())
     hint = hint_for(Position(tableau, (), (0, 1, 0, 0, 0, 0, 0), (), (13, 13, 13, 10)))
     assert hint.choices == ()
-    assert "no way" in hint.to_json()["note"]
+    assert "no line of play turns one up" in hint.to_json()["note"]
 
 
 def test_vegas_hints_are_in_dollars():

@@ -14,6 +14,8 @@ def test_the_review_example_runs():
 
 
 def test_the_layouts_shown_can_be_solved():
-    cards, calculation = re.findall(r"```text\n(.*?)```", (DOCS / "deals.md").read_text(), re.S)
+    page = (DOCS / "deals.md").read_text()
+    cards, unseen, calculation = re.findall(r"```text\n(.*?)```", page, re.S)
+    assert winnable.hint("klondike", deal=unseen, effort=100).choices
     assert winnable.solve("klondike", deal=cards, draw=3).verdict == "winnable"
     assert winnable.solve("hopscotch", deal=calculation).verdict == "winnable"

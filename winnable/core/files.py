@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO, TypeAlias, TypeVar
 
+from winnable.core.patterns import regex
 from winnable.core.text import (
     CHUNK,
     MAX_BYTES,
@@ -31,7 +32,7 @@ File: TypeAlias = str | os.PathLike[str]
 STANDARD_OUTPUT = "-"
 MAX_PIPED_BYTES = 1 << 30  # what comes down a pipe is kept in a temporary file
 
-_FILE_NAME = re.compile(r".*\.[A-Za-z]\w{1,5}|\S*[/\\]\S*|(?:[.~]*/|\w:\\).*|-?")
+_FILE_NAME = regex(r".*\.[A-Za-z]\w{1,5}|\S*[/\\]\S*|(?:[.~]*/|\w:\\).*|-?")
 
 
 class TextFile:

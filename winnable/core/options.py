@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from winnable.core.patterns import regex
 from winnable.rules.errors import InputError
 from winnable.rules.numberings import NUMBERINGS
 
-_SIZE = re.compile(r"(\d{1,20}(?:\.\d+)?)\s*(?:([KMGT])I?)?B?")
-_COUNT = re.compile(r"(\d{1,20}(?:\.\d+)?)(?:\s*([KMG])|E(\d{1,2}))")
+_SIZE = regex(r"(\d{1,20}(?:\.\d+)?)\s*(?:([KMGT])I?)?B?")
+_COUNT = regex(r"(\d{1,20}(?:\.\d+)?)(?:\s*([KMG])|E(\d{1,2}))")
 _TRUTH = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
 

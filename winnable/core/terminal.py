@@ -1,15 +1,15 @@
 """Colour and suit symbols for a terminal, and the same text as HTML for a notebook."""
 
 import io
-import re
 from collections.abc import Iterable
 
 import click
 
+from winnable.core.patterns import regex
 from winnable.rules.cards import RANK, RED, SUITS, Card
 
 _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
-_CARD = re.compile(r"\b[A2-9TJQK][CDHS]\b")
+_CARD = regex(r"\b[A2-9TJQK][CDHS]\b")
 _PRE = '<pre style="line-height:1.25;font-family:Menlo,Consolas,monospace">{code}</pre>'
 
 

@@ -16,6 +16,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from winnable.core.patterns import regex
 from winnable.rules.errors import InputError, for_reader
 
 MAX_BYTES = 1 << 20  # a deal or a list of moves
@@ -37,14 +38,14 @@ _PLAIN = str.maketrans(
     "\ufeff\u200b\u200e\u200f\u2060\ufe0e\ufe0f\x1a",
 )
 # Terminal colours, and the fences of a Markdown code block.
-_DECORATION = re.compile(r"\x1b\[[0-9;]*m|^```\w*(?=\r?$)", re.M)
-_JSON_START = re.compile(
+_DECORATION = regex(r"\x1b\[[0-9;]*m|^```\w*(?=\r?$)", re.M)
+_JSON_START = regex(
     r"""^[ \t]*(\{\s*["'}#/]|\{\s*$"""
     r"""|\[[\s\[\]\d,]{0,99}(?:["'{/]|#[^#])|\[\s*\]\s*\Z|\[{17})""",
     re.M,
 )
-_JSON_GAP = re.compile(r"(?:[\s,]+|(?:#|//).*)*+")
-_JSON_PIECE = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|(?:#|//).*|[\[\]{}]|,(?=\s*+[\]}])')
+_JSON_GAP = regex(r"(?:[\s,]+|(?:#|//).*)*+")
+_JSON_PIECE = regex(r'"(?:[^"\\\n]|\\.)*+"?|(?:#|//).*|[\[\]{}]|,(?=\s*+[\]}])')
 
 
 class InputWarning(UserWarning):

@@ -12,17 +12,18 @@ from winnable.core.cards.shape import Line
 from winnable.core.cards.stated import GAME
 from winnable.core.files import as_typed
 from winnable.core.game import AnyGame
+from winnable.core.patterns import regex
 from winnable.core.text import quoted, warn
 from winnable.games.registry import all_games, engine_for, find_game
 from winnable.rules.errors import InputError
 
 AnyCardGame = CardGame[Any, Any]
 
-_AROUND_A_NAME = re.compile(
+_AROUND_A_NAME = regex(
     r"\b(?:my|an?|of|solitaire|deal|game|seed|number|microsoft|ms)\b|[# ]\d+\b", re.I
 )
-_DRAW = re.compile(r"\b(?:draw|turn)\W?\d\b", re.I)  # which the reader takes from a title
-_CHECKERS = re.compile(r"\[(?:FEN|GameType|Event) |^[BW]:[BW]K?\w*[,:-]", re.I)
+_DRAW = regex(r"\b(?:draw|turn)\W?\d\b", re.I)  # which the reader takes from a title
+_CHECKERS = regex(r"\[(?:FEN|GameType|Event) |^[BW]:[BW]K?\w*[,:-]", re.I)
 _MOST_NAMED = 3  # of the games that a deal would fit
 _BEST_KNOWN = ("freecell", "spider")  # which are named first
 

@@ -8,6 +8,7 @@ from winnable.core.cards.headings import split_label
 from winnable.core.cards.labels import ORDINALS, nearest_label, tells_other_order
 from winnable.core.cards.names import CARD, NUMBER_WORDS, RANK_MARK, SUIT_MARK, spell_cards
 from winnable.core.cards.shape import DECK, TABLEAU, TEXT, Line, Notes, Shape
+from winnable.core.patterns import regex
 from winnable.core.text import quoted
 
 # Keys that say nothing of the position or the rules.
@@ -17,27 +18,27 @@ _METADATA = """id uuid name title label seed numbering number index date time cr
     seconds length"""
 METADATA = frozenset(_METADATA.split())
 # Words that do, or may.
-TELLING = re.compile(
+TELLING = regex(
     r"(?<![a-z])(?:stock|talon|waste|discard|foundation|tableau|pile|column|cell|reserve"
     r"|pass(?:es)?|redeal|recycle|round|cycle|through|draw|drawn|turn|flip|face|hidden|vegas"
     r"|worry|rule|order|upside|thoughtful|unlimited)s?(?![a-z])",
     re.I,
 )
-_VALUE = re.compile(rf"\d|\b(?:last|final|no|{'|'.join(NUMBER_WORDS + ORDINALS[1:])})\b", re.I)
-_ORIGIN = re.compile(
+_VALUE = regex(rf"\d|\b(?:last|final|no|{'|'.join(NUMBER_WORDS + ORDINALS[1:])})\b", re.I)
+_ORIGIN = regex(
     r"\b(?:seed|deal|game|no|number)\W{0,3}(?:ms)?-?\d+|#\d+|after \d+ moves?"
     r"|\d+[-/.]\d+[-/.]\d+(?:[T ]\d+:\d+(?::\d+)?)?",
     re.I,
 )
-_ANSWER = re.compile(r"\W*(?:(?:un)?winnable|solved|impossible|unknown:|solution\b)", re.I)
-_MOVE = re.compile(
+_ANSWER = regex(r"\W*(?:(?:un)?winnable|solved|impossible|unknown:|solution\b)", re.I)
+_MOVE = regex(
     r"\s*(?:moves?(?: \w+)? *:(?! *\d+ *$)|(?:\d+[.)] *|- )?"
     r"(?:(?:draw|redeal)(?: *x\d+| \d+ times|,.*)?$|turn the waste|deal a row"
     rf"|(?:move )?{CARD} (?:from|to|on|onto|home)\b))",
     re.I,
 )
-_NO_ANSWER = re.compile(rf"\b(?:pass|redeals|round)\b|(?:{CARD}){{9}}|\d{{30}}", re.I)
-_SURE_CARD = re.compile(rf"\b(?:{CARD}|(?:10|[2-9])[cdhs])(?!\w)|\?\?|(?i:{CARD}){{3}}|\d{{30}}")
+_NO_ANSWER = regex(rf"\b(?:pass|redeals|round)\b|(?:{CARD}){{9}}|\d{{30}}", re.I)
+_SURE_CARD = regex(rf"\b(?:{CARD}|(?:10|[2-9])[cdhs])(?!\w)|\?\?|(?i:{CARD}){{3}}|\d{{30}}")
 
 
 def without_asides(lines: list[Line], shape: Shape[Any], notes: Notes) -> list[Line]:

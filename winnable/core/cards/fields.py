@@ -23,6 +23,7 @@ from winnable.core.cards.shape import (
 )
 from winnable.core.cards.stated import GAME, RULES, rules_in
 from winnable.core.options import Option
+from winnable.core.patterns import regex
 from winnable.core.text import quoted
 from winnable.rules.cards import RANK, RANKS, UNKNOWN, Pile
 from winnable.rules.errors import InputError, check_range
@@ -35,7 +36,7 @@ _OWN = (*METADATA, "choices", "estimate_means", "best_score", "payout", "proved"
 _FRESH = {GAME, TABLEAU, STOCK, *METADATA}
 _FACE_DOWN = ("face_down", "facedown", "hidden", "down")
 _SOLVITAIRE = "tableau_piles"  # its stock has the top card last, and lower case is face down
-_WHOLE = re.compile(r"([0-9]{1,18})(?:\.0+)?")
+_WHOLE = regex(r"([0-9]{1,18})(?:\.0+)?")
 
 
 def key_of(written: object) -> str:

@@ -7,18 +7,19 @@ from typing import Any
 from winnable.core.cards.labels import Label, read_label
 from winnable.core.cards.names import CARD
 from winnable.core.cards.shape import BASE, PASS, PILE, Column, Shape
+from winnable.core.patterns import regex
 from winnable.rules.solitaire import STOCK, WASTE
 
 DELIMITERS = "\t;,|"
 
 _LONGEST = 400  # characters of a row of headings
 _ROW_NUMBERS = ("row", "#", "index", "depth")  # headings of a column that holds no cards
-_HEAD = re.compile(r"([^:=]{0,80}?)\s*(?::|=(?!=)|->)")
-_WORD = re.compile(r"[\s|]*([a-z]+)(?:([ _]?#?)(\d\d?)(?![\w♣♦♥♠?]))?\b", re.I)
-_NUMBER = re.compile(r"[\s|]*#?(\d{1,9})([.)]|(?=[\s,;|]|$))")
+_HEAD = regex(r"([^:=]{0,80}?)\s*(?::|=(?!=)|->)")
+_WORD = regex(r"[\s|]*([a-z]+)(?:([ _]?#?)(\d\d?)(?![\w♣♦♥♠?]))?\b", re.I)
+_NUMBER = regex(r"[\s|]*#?(\d{1,9})([.)]|(?=[\s,;|]|$))")
 # After a number, these make it a count or part of a card: `3 hidden`, `7 of clubs`, `013 022`.
-_GOES_ON = re.compile(r" *(?:x\W|of |[♣♦♥♠](?!\w)|\d{3}\b|cards?\b|[a-z]{4,}\b(?! of))", re.I)
-_AFTER_LABEL = re.compile(r"^\s*(?:[.)|,;]|-(?= +\S))")
+_GOES_ON = regex(r" *(?:x\W|of |[♣♦♥♠](?!\w)|\d{3}\b|cards?\b|[a-z]{4,}\b(?! of))", re.I)
+_AFTER_LABEL = regex(r"^\s*(?:[.)|,;]|-(?= +\S))")
 
 
 def delimiter_of(text: str) -> str | None:

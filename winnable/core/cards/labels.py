@@ -20,6 +20,7 @@ from winnable.core.cards.shape import (
     TABLEAU,
     Shape,
 )
+from winnable.core.patterns import regex
 from winnable.rules.solitaire import STOCK, WASTE
 
 _WORDS = {
@@ -58,16 +59,16 @@ _NOUNS = {"pile", "piles", "card", "cards", "column", "columns"}  # idle after a
 _TOP = r"(?:top|next|first[ _]drawn|drawn[ _]first)(?:[ _]card)?"
 _BOTTOM = r"(?:bottom|last[ _]drawn)(?:[ _]card)?"
 _START, _END = r"(?:is )?(?:first|on the left)", r"(?:is )?(?:last|at the end|on the right)"
-_TOP_FIRST = re.compile(
+_TOP_FIRST = regex(
     rf"{_TOP}[ _]{_START}|{_BOTTOM}[ _]{_END}|top[ _-]to[ _-]bottom|from (?:the )?top"
     r"|(?:in )?(?:draw(?:ing)? order|order drawn)"
 )
-_TOP_LAST = re.compile(
+_TOP_LAST = regex(
     rf"{_TOP}[ _]{_END}|{_BOTTOM}[ _]{_START}|bottom[ _-]to[ _-]top|from (?:the )?(?:bottom|end)"
 )
-_REVERSED = re.compile(r"reversed|backwards?|in reverse(?: order)?")
-_SIZE = re.compile(r"\(\d+\)|\d+ cards?\b")
-_HIDDEN = re.compile(r"(\d\d?)(?: cards?)? (?:face[- ]?down|down|hidden)")
+_REVERSED = regex(r"reversed|backwards?|in reverse(?: order)?")
+_SIZE = regex(r"\(\d+\)|\d+ cards?\b")
+_HIDDEN = regex(r"(\d\d?)(?: cards?)? (?:face[- ]?down|down|hidden)")
 
 
 class Label(NamedTuple):

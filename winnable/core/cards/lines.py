@@ -24,38 +24,37 @@ from winnable.core.cards.shape import (
 )
 from winnable.core.cards.stated import GAME, PASSES, rules_in
 from winnable.core.options import Option
+from winnable.core.patterns import regex
 from winnable.rules.cards import RANKS, UNKNOWN
 from winnable.rules.errors import InputError
 from winnable.rules.solitaire import STOCK
 
 MAX_LENGTH = 4000  # of a line that is part of a deal
 
-_COMMENT = re.compile(
+_COMMENT = regex(
     rf"^\s*#(?!#\s*(?:[#|>)\],;]|$|{CARD}\b)|\d+ *[:.)] *\W?(?:{CARD}|\?))|(?<!:)//"
     r"|(?<![#\w?^])(?<!^)#(?!#)|(?<=\s)###",
     re.I,
 )
-_PILE_NUMBER = re.compile(
-    r"((?:pile|col|column|tableau|stack|reserve|foundation) ?)#(?= ?\d)", re.I
-)
+_PILE_NUMBER = regex(r"((?:pile|col|column|tableau|stack|reserve|foundation) ?)#(?= ?\d)", re.I)
 _CARDS = "(?:[2-9ATJQK][CDHS](?: |$)){1,40}"
-_PLAIN = re.compile(rf"(?:([0-9]{{1,2}})|stock): (?:({_CARDS})\| )?({_CARDS})")
+_PLAIN = regex(rf"(?:([0-9]{{1,2}})|stock): (?:({_CARDS})\| )?({_CARDS})")
 _WIDEST = 150  # blanks in a row that can still be lining columns up
-_WIDE = re.compile(rf"\s{{{_WIDEST},}}")
+_WIDE = regex(rf"\s{{{_WIDEST},}}")
 _TOO_LONG = "it is far too long for a deal"
 # Over a sheet that has a row for each pile.
-_CARD_HEADINGS = re.compile(
+_CARD_HEADINGS = regex(
     r"(?:pile|column|label)(?: *+[,;\t] *+(?:(?:card|position)s? ?\d*+)?+)++", re.I
 )
-_REMARK = re.compile(r"(?<=\w) (\([a-z\d]+ [a-z][^()]*\))\W*$", re.I)
-_RULED = re.compile(r"[-=_*~+|:,;\s\"]*")
-_BULLET = re.compile(
+_REMARK = regex(r"(?<=\w) (\([a-z\d]+ [a-z][^()]*\))\W*$", re.I)
+_RULED = regex(r"[-=_*~+|:,;\s\"]*")
+_BULLET = regex(
     r"^\s*(?:[*•>] +|- (?=[^:]*:|\[[^\]]*\]$|[a-z]{3,} \d)|[-=#]{2,} ?(?=[a-z]{3,}\b(?! of)))", re.I
 )
-_EMPHASIS = re.compile(r"\*\*(?=\w)|(?<=[\w:])\*\*|(?<=[a-z]{3}) *[-=]{2,}\s*$|`", re.I)
-_INNER_LABEL = re.compile(r"(?<=[\s,;|/])(?=(?:[a-z]{3,} ?#?\d{0,2}|[a-z]?\d\d?) ?:)", re.I)
-_PASS = re.compile(r"(.*?)(?: *(?:of|/) *(\d{1,9}|unlimited))?[\s.,;]*", re.I)
-_NAMED_GAME = re.compile(r"\W*game\s*[:=,;\t]\s*(?:#?(-?\d{1,30})|([a-z][^;:]{0,60}))[\s,;]*", re.I)
+_EMPHASIS = regex(r"\*\*(?=\w)|(?<=[\w:])\*\*|(?<=[a-z]{3}) *[-=]{2,}\s*$|`", re.I)
+_INNER_LABEL = regex(r"(?<=[\s,;|/])(?=(?:[a-z]{3,} ?#?\d{0,2}|[a-z]?\d\d?) ?:)", re.I)
+_PASS = regex(r"(.*?)(?: *(?:of|/) *(\d{1,9}|unlimited))?[\s.,;]*", re.I)
+_NAMED_GAME = regex(r"\W*game\s*[:=,;\t]\s*(?:#?(-?\d{1,30})|([a-z][^;:]{0,60}))[\s,;]*", re.I)
 
 
 def without_comment(line: str) -> str:

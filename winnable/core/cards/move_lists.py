@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from winnable.core.cards.lines import without_comment
 from winnable.core.cards.names import CARD
+from winnable.core.patterns import regex
 from winnable.core.text import quoted, warn
 from winnable.rules.errors import InputError
 
@@ -17,22 +18,20 @@ MAX_PROSE = 200  # lines before or after the moves
 _SHORT_LINE = 6  # words
 _BOARD_LINES = 3  # this many lines of nothing but cards are a table
 _WORD_BREAKS = str.maketrans({",": " ", "@": " @ ", "♣": "C", "♦": "D", "♥": "H", "♠": "S"})
-_OUR_HEADING = re.compile(r"\A[A-Z].*\nRules:.*\n(?:.*\n)*?(?= *1\. )")
-_OUR_VERDICT = re.compile(r"(?:Winnable in \d|Unwinnable:|Unknown:|Best score: \d)")
-_ANNOUNCED = re.compile(r"^ *(?:(?:moves?|solution)(?: made)? *:|solved in \d.*)", re.I | re.M)
-_BOARD = re.compile(rf"^\W*(?:\w+ ?\d* ?:)?(?:[\s<>|\[\]+-]*+(?:{CARD}|\d{{3}}))+\W*$", re.I | re.M)
-_PART = re.compile(
-    r"^(?:stock|talon|waste|foundations?|cells|hole|pass|seen)\b[\w ,]*:.*", re.I | re.M
-)
-_NUMBER = re.compile(
+_OUR_HEADING = regex(r"\A[A-Z].*\nRules:.*\n(?:.*\n)*?(?= *1\. )")
+_OUR_VERDICT = regex(r"(?:Winnable in \d|Unwinnable:|Unknown:|Best score: \d)")
+_ANNOUNCED = regex(r"^ *(?:(?:moves?|solution)(?: made)? *:|solved in \d.*)", re.I | re.M)
+_BOARD = regex(rf"^\W*(?:\w+ ?\d* ?:)?(?:[\s<>|\[\]+-]*+(?:{CARD}|\d{{3}}))+\W*$", re.I | re.M)
+_PART = regex(r"^(?:stock|talon|waste|foundations?|cells|hole|pass|seen)\b[\w ,]*:.*", re.I | re.M)
+_NUMBER = regex(
     r"(?:move |step )?\d{1,6}"
     rf"(?:[.):]\s*|[\s,]+(?=draw|turn|redeal|{CARD} (?:from|to|on|home)\b))|[-*•] +|\[[ x]\] +",
     re.I,
 )
-_NEXT_NUMBER = re.compile(r";| / |(?<!pile)(?<!to)(?<!on) (?=\d{1,6}[.)] +\S)", re.I)
-_SLIP = re.compile(rf"^{CARD}(?: [a-z]{{3}}| ?[->])|\b(?:on|onto|to) (?:{CARD}|pile \d+)$", re.I)
-_WORDED = re.compile(rf"(?:move )?{CARD} (?:from|to|on|onto|->)|(?:draw|deal)\b.{{,6}}$", re.I)
-_RESULT = re.compile(r"\(?(?:deal result|done|took|solved)\b", re.I)
+_NEXT_NUMBER = regex(r";| / |(?<!pile)(?<!to)(?<!on) (?=\d{1,6}[.)] +\S)", re.I)
+_SLIP = regex(rf"^{CARD}(?: [a-z]{{3}}| ?[->])|\b(?:on|onto|to) (?:{CARD}|pile \d+)$", re.I)
+_WORDED = regex(rf"(?:move )?{CARD} (?:from|to|on|onto|->)|(?:draw|deal)\b.{{,6}}$", re.I)
+_RESULT = regex(r"\(?(?:deal result|done|took|solved)\b", re.I)
 
 
 def listed_moves(text: str, read: Callable[[str], list[T]], notations: Sequence[str]) -> list[T]:

@@ -11,6 +11,7 @@ from winnable.core.cards.documents import choose
 from winnable.core.cards.fields import as_list, card_list, count, key_of
 from winnable.core.cards.move_lists import MAX_MOVES, check_count, listed_moves, words_of
 from winnable.core.cards.names import CARD, RANK_MARK, bare_rank, spell_cards
+from winnable.core.patterns import regex
 from winnable.core.text import json_values, quoted, tidy, warn
 from winnable.rules.cards import Card, Pile, parse_card
 from winnable.rules.errors import IllegalMoveError, InputError
@@ -35,20 +36,16 @@ Told: TypeAlias = tuple[Step[P], Pile]  # a step, and the cards that it is said 
 
 _LONGEST = 200  # characters of one move
 _KEYS = ("from", "to", "card", "count", "with", "shows")
-_SHOWS = re.compile(
-    r"[ ,(]+(?:turning up|turns up|showing|shows|revealing|reveals):? +(.+?)\)?$", re.I
-)
-_DRAW = re.compile(
+_SHOWS = regex(r"[ ,(]+(?:turning up|turns up|showing|shows|revealing|reveals):? +(.+?)\)?$", re.I)
+_DRAW = regex(
     r"(?:draw|deal|flip|turn)(?: (?:a card|a row|cards|(?:from )?(?:the )?stock))?"
     r"(?: *[x\u00d7] *(\d{1,4})| +(\d{1,4})(?: +times|x)| (twice))?(?: *\(.*\))?",
     re.I,
 )
-_REDEAL = re.compile(
-    r"(?:re-?deal|recycle|turn (?:the )?(?:waste|stock) over)(?:[ ,]+.*pass.*)?", re.I
-)
-_COUNT = re.compile(r"\(?\b(\d{1,3}) cards?\b\)?", re.I)
-_PAIR = re.compile(rf"^((?:remove |pair )?{CARD}) *(?:and|with|\+|&) *({CARD})", re.I)
-_ARROW = re.compile(r" *(?:-+>|=>|[→>]|(?<=\w)-(?=\w)| - ) *")
+_REDEAL = regex(r"(?:re-?deal|recycle|turn (?:the )?(?:waste|stock) over)(?:[ ,]+.*pass.*)?", re.I)
+_COUNT = regex(r"\(?\b(\d{1,3}) cards?\b\)?", re.I)
+_PAIR = regex(rf"^((?:remove |pair )?{CARD}) *(?:and|with|\+|&) *({CARD})", re.I)
+_ARROW = regex(r" *(?:-+>|=>|[→>]|(?<=\w)-(?=\w)| - ) *")
 _FILLER = r"move|play|put|remove|pair|from|to|onto|on|into|in|the|its|a card|an?(?= +[a-z]{3})"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from winnable.core.cards.shape import GAP
+from winnable.core.patterns import regex
 from winnable.core.text import quoted
 from winnable.rules.cards import DECK, KING, RANK, RANKS, SUITS, UNKNOWN, Card, Pile, card_of
 from winnable.rules.errors import InputError
@@ -33,7 +34,7 @@ _DIGITS = {f"{RANK[card]:02}{SUITS.index(card[1]) + 1}": card for card in DECK}
 
 _UNSEEN = r"(?:\?\??|\#\#)"
 _SUIT_WORD = r"(?:club|diamond|heart|spade)s?\b"
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"""(?P<count>\d{{1,3}})(?:\ *[x\u00d7*]\ *{_UNSEEN}|{_UNSEEN}
         |(?:\ +cards?)?[\ ,]+(?:unseen|unknown|hidden|face[-\ ]?down|down|left|remaining)\b
             (?:\ +cards?\b)?
@@ -48,10 +49,10 @@ _TOKEN = re.compile(
     |(?P<name>[^\s,;/"'|<>()\[\]+-]+)""",
     re.I | re.X,
 )
-_FACE_UP = re.compile(r"\b(?:face[- ]?up|up|showing|visible)\b:?(?= *\w)", re.I)
-_FACE_DOWN = re.compile(r"^\W*(?:face[- ]?down|down|hidden)\b:?", re.I)
-_RUN = re.compile(rf"{CARD}|\?\?|##|[\U0001f0a1-\U0001f0de]", re.I)
-_HEIGHT = re.compile(
+_FACE_UP = regex(r"\b(?:face[- ]?up|up|showing|visible)\b:?(?= *\w)", re.I)
+_FACE_DOWN = regex(r"^\W*(?:face[- ]?down|down|hidden)\b:?", re.I)
+_RUN = regex(rf"{CARD}|\?\?|##|[\U0001f0a1-\U0001f0de]", re.I)
+_HEIGHT = regex(
     rf"(?<!\w)(?<!of )(?:({SUIT_MARK}) ?[-=:] ?|(?=([cdhs])){_SUIT_WORD}[-=: ]+)"
     rf"(0|none|{RANK_MARK})(?!\w| of)",
     re.I,

@@ -7,6 +7,7 @@ from typing import Any
 
 from winnable.core.cards.names import NUMBER_WORDS
 from winnable.core.options import Option, truth
+from winnable.core.patterns import regex
 from winnable.core.text import quoted
 from winnable.rules.errors import InputError
 
@@ -36,8 +37,8 @@ _VALUES = {word: str(number) for number, word in enumerate(NUMBER_WORDS, 1)}
 _VALUES |= {"single": "1", "no": "0", "none": "0", "infinite": "unlimited", "null": "unlimited"}
 _COUNT = rf"(?:[0-9]{{1,9}}|unlimited|{'|'.join(_VALUES)})"
 _END = r"(?![\w♣♦♥♠]|\.\d| times| +[\dAKQJT]\b)"
-_RULES_LINE = re.compile(r"\W*(?:rules?|rule ?set|variant|mode) *[:=,;\t]", re.I)
-_IDLE = re.compile(r"\b(?:and|with|rules?|cards?|allowed|mode|scoring)\b|[\W_]+", re.I)
+_RULES_LINE = regex(r"\W*(?:rules?|rule ?set|variant|mode) *[:=,;\t]", re.I)
+_IDLE = regex(r"\b(?:and|with|rules?|cards?|allowed|mode|scoring)\b|[\W_]+", re.I)
 
 
 def rules_in(text: str, options: tuple[Option, ...]) -> tuple[dict[str, Any], str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from winnable.core.patterns import regex
 from winnable.core.text import MAX_BATCH_BYTES, json_values, quoted, tidy, warn
 from winnable.games.checkers.drawing import draw_board
 from winnable.games.checkers.formats.fen import read_fen
@@ -14,19 +15,19 @@ from winnable.games.checkers.formats.variants import read_game_type, variant_ask
 from winnable.rules.checkers import Position, Variant, named_variant, positions
 from winnable.rules.errors import InputError
 
-_RULE_TAG = re.compile(r'\[\s*(gametype|variant)\s*"', re.I)
-_TAG = re.compile(r'\[\s*(?!fen\b)\w+\s*"', re.I)
-_RULES = re.compile(r'\W*(rules|variant|game\s?type)\b[\s:=,;"]+(.*?)[\s,;"]*', re.I)
-_FEN = re.compile(rf"(?<![^\W_]){FEN}", re.I)
-_FEN_GOES_ON = re.compile(r'\w|[^"\]\t\w]*k?[a-h]?\d', re.I)
-_TURN = re.compile(r"\b(black|white)\s+(?:to\s+(?:move|play)|moves)\b", re.I)
-_SQUARES = re.compile(
+_RULE_TAG = regex(r'\[\s*(gametype|variant)\s*"', re.I)
+_TAG = regex(r'\[\s*(?!fen\b)\w+\s*"', re.I)
+_RULES = regex(r'\W*(rules|variant|game\s?type)\b[\s:=,;"]+(.*?)[\s,;"]*', re.I)
+_FEN = regex(rf"(?<![^\W_]){FEN}", re.I)
+_FEN_GOES_ON = regex(r'\w|[^"\]\t\w]*k?[a-h]?\d', re.I)
+_TURN = regex(r"\b(black|white)\s+(?:to\s+(?:move|play)|moves)\b", re.I)
+_SQUARES = regex(
     rf"\b{MOVE}|\b[bw]:|\b(black|white|red|turn|fen)\s*[:=]\s*(k?[a-h]?\d|[bw]\b|black|white)"
     r"|\bk\d|(\b[a-h]?\d\d?[, ]+){2}[a-h]?\d\d?\b|^\W*([bwxo.]\W+){3}[bwxo.]\W*$",
     re.I,
 )
-_ROW = re.compile(r"\|[ .bwBW]{24}\|")
-_DRAWN = re.compile(r"[|+].*|[●♛. ]*(\s+[a-h]?\d\d?){4}|b, w: men.*")
+_ROW = regex(r"\|[ .bwBW]{24}\|")
+_DRAWN = regex(r"[|+].*|[●♛. ]*(\s+[a-h]?\d\d?){4}|b, w: men.*")
 # What `solve` adds, and labels that cannot change the question.
 _ANSWER = "best_move score pv verdict plies plies_at_most depth nodes seconds lines note"
 _LABELS = """id name title label comment comments notes remark remarks description source author

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from winnable.core.files import STANDARD_OUTPUT, text_output, writable
 from winnable.core.options import BUDGET, Option, given, number, settings_in, sort_options
+from winnable.core.patterns import regex
 from winnable.core.progress import progress_bar
 from winnable.games.checkers.formats.records import PdnGame, Ply, result_for, write_pdn
 from winnable.games.checkers.hub.client import ForfeitError, OutsideEngine
@@ -54,7 +55,7 @@ OUTSIDE = (
 )
 NODES = 20_000  # for a move, when a side is given no limit
 MAX_JOBS = 256
-_QUOTED = re.compile(r"""(?<![^\s,])(hub|params|weights)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_QUOTED = regex(r"""(?<![^\s,])(hub|params|weights)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _STRIDE = 89  # through the deck, so that a short match has every kind of opening
 
 Side: TypeAlias = "Contestant | OutsideEngine"

@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from winnable.core.game import AnyDeal
+from winnable.core.patterns import regex
 from winnable.core.table import Line, Offer, Picture, Table, Viewer
 from winnable.core.text import quoted
 from winnable.games.checkers import results
@@ -31,7 +32,7 @@ LEVELS: dict[str, tuple[dict[str, Any], float]] = {
 EVALUATION = Budget(max_nodes=1_000_000)
 PLIES_SHOWN = 8
 
-_FEN = re.compile(r'\s*(\{\s*"|[BW]\s*:)', re.I)  # alone, or in JSON
+_FEN = regex(r'\s*(\{\s*"|[BW]\s*:)', re.I)  # alone, or in JSON
 
 
 class CheckersTable(Table):

@@ -9,6 +9,7 @@ from winnable.core.cards import shape
 from winnable.core.cards.documents import choose, with_seen
 from winnable.core.cards.moves import MoveFormat, Phrase
 from winnable.core.cards.shape import Parts, Shape
+from winnable.core.patterns import regex
 from winnable.rules.cards import DECK, RANK, RANKS, UNKNOWN, Card, Pile, check_cards
 from winnable.rules.errors import IllegalMoveError, InputError
 from winnable.rules.hopscotch import (
@@ -25,7 +26,7 @@ from winnable.rules.hopscotch import (
 from winnable.rules.solitaire import STOCK, WASTE, CardMove, Move
 
 # What our own table says after a foundation's top card.
-_NEEDS = re.compile(r"(?<=\S) +(?:needs \w+(?:, then[ \w]*)?|complete) *$", re.I)
+_NEEDS = regex(r"(?<=\S) +(?:needs \w+(?:, then[ \w]*)?|complete) *$", re.I)
 
 
 def to_json(position: Position) -> dict[str, Any]:

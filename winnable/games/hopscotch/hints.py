@@ -1,11 +1,11 @@
 """Hopscotch's hints: the fair player's ranking, put as a person would play."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from winnable.core.advice import Advice, Choice, percent
 from winnable.core.game import View
+from winnable.core.patterns import regex
 from winnable.games.hopscotch.players import MAX_EFFORT, effort_option
 from winnable.rules.cards import RANK
 from winnable.rules.errors import check_range
@@ -31,7 +31,7 @@ CHANCE_MEANS = (
 LOST = "No order of the stock wins from here. The first choice plays for the score."
 OVER = "The game cannot be won, and no card can move."
 
-_SUIT = re.compile(r"(?<=\b[A2-9TJQK])[CDHS]\b|[♣♦♥♠]")
+_SUIT = regex(r"(?<=\b[A2-9TJQK])[CDHS]\b|[♣♦♥♠]")
 
 
 def advise(view: Table, effort: int = HINT_EFFORT) -> Advice:

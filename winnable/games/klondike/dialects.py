@@ -3,14 +3,15 @@
 import re
 
 from winnable.core.cards.shape import FOUNDATIONS, PILE, Line, Notes
+from winnable.core.patterns import regex
 from winnable.rules.klondike import PILES, Position
 from winnable.rules.numberings import klondike_deal
 from winnable.rules.solitaire import STOCK, WASTE
 
 _STOCK_LINE, _LAST_LINE = 8, 12  # of Klondike-Solver's diagram
 
-_COMMAND = re.compile(r"\W*\S*klondike\S*(?= +[/-]+[a-z])", re.I)
-_ARGUMENT = re.compile(r"""[/-]+([a-z]+)(?:[ =]+("[^"]*"|-?\d+)(?!\S))?|\S+""", re.I)
+_COMMAND = regex(r"\W*\S*klondike\S*(?= +[/-]+[a-z])", re.I)
+_ARGUMENT = regex(r"""[/-]+([a-z]+)(?:[ =]+("[^"]*"|-?\d+)(?!\S))?|\S+""", re.I)
 _OF_THE_SEARCH = ("moves", "mvs", "fast", "states", "s", "out", "o", "r", "multi", "m")
 
 

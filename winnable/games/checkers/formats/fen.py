@@ -2,6 +2,7 @@
 
 import re
 
+from winnable.core.patterns import regex
 from winnable.games.checkers.formats.squares import Naming, usual_naming
 from winnable.games.checkers.formats.variants import TEN_BY_TEN
 from winnable.rules.checkers import (
@@ -23,10 +24,10 @@ MAX_LENGTH = 1000
 LARGE_BOARD = range(33, 51)  # the squares that only 10x10 draughts has
 
 _SIDES: dict[str, Side] = {"b": "black", "w": "white"}
-_TAG = re.compile(r"""[\[/]?\s*(?:fen)?[\s:=]*["'\u201c]?(.*?)["'\u201d]?\s*[\]/]?""", re.S)
-_ENTRY = re.compile(r"(k?)(?:([0-9]+)-k?([0-9]+)|([0-9]+|[a-z][0-9]))")
+_TAG = regex(r"""[\[/]?\s*(?:fen)?[\s:=]*["'\u201c]?(.*?)["'\u201d]?\s*[\]/]?""", re.S)
+_ENTRY = regex(r"(k?)(?:([0-9]+)-k?([0-9]+)|([0-9]+|[a-z][0-9]))")
 _GAP, _LOOSE = re.compile(r"[\s,]+"), re.compile(r"(?<=[k-])\s+|\s+(?=-)")
-_COUNTER = re.compile(r"[hf][0-9]+")  # the move counters that some sites append
+_COUNTER = regex(r"[hf][0-9]+")  # the move counters that some sites append
 
 
 def read_fen(text: str, variant: Variant, naming: Naming | None = None) -> Position:

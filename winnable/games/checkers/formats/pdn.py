@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from winnable.core.patterns import regex
 from winnable.core.text import check_size, quoted, read_text, warn
 from winnable.games.checkers.formats.games import FIRST_TAKEN, is_ten_by_ten, replay, stated_variant
 from winnable.games.checkers.formats.moves import UnplayableError
@@ -27,8 +28,8 @@ _ENGLISH = VARIANTS["english"]
 _GUESSES = [
     VARIANTS[name] for name in dict.fromkeys(["english", "russian", "italian", "czech", *VARIANTS])
 ]
-_LOOKS_LIKE_PDN = re.compile(rf'\n|\[\w+ +"|^\s*[\[{{]\s*["\]]|(?:^|[\s.):]){MOVE}|^{FEN}', re.I)
-_FILE_NAME = re.compile(r".*\.[a-z]{3,4}|[^\s\"]*[/\\]\S*", re.I)
+_LOOKS_LIKE_PDN = regex(rf'\n|\[\w+ +"|^\s*[\[{{]\s*["\]]|(?:^|[\s.):]){MOVE}|^{FEN}', re.I)
+_FILE_NAME = regex(r".*\.[a-z]{3,4}|[^\s\"]*[/\\]\S*", re.I)
 
 
 class PdnFile:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+from winnable.core.patterns import regex
 from winnable.core.text import quoted
 from winnable.games.checkers.formats.tokens import (
     DATE,
@@ -24,13 +25,13 @@ MAX_PLIES = 10_000  # in one game, with its variations
 
 Token: TypeAlias = re.Match[str]
 
-_HEADING = re.compile(r"\W*(game|round|board|problem|parti\w+|партия)\s*(no\.?|#|№)?\s*\d", re.I)
-_GAME_BEGINS = re.compile(r"\s*+(\[|1[.)])")
-_MISTYPED = re.compile(r"(?=.*\d)(?!.*[a-z]{3})\w{0,3}([-x:]+\w{0,3})+\W*")
-_PIECES = re.compile(r"(\bk?[a-h]?\d\d?\b[, ]+){2}k?[a-h]?\d\d?\b|\bto (move|play)\b", re.I)
-_HOLDS_MOVE = re.compile(rf"\b{MOVE}", re.I)
-_REMARK = re.compile(rf"[ \t]*+(?>{MOVE})[!?]*+[ \t]++[^\W\d]{{2,}}+(?![\d:])", re.I)
-_ABOUT_A_MOVE = re.compile(r"[!? ]*+(is|was|would|instead)\b", re.I)
+_HEADING = regex(r"\W*(game|round|board|problem|parti\w+|партия)\s*(no\.?|#|№)?\s*\d", re.I)
+_GAME_BEGINS = regex(r"\s*+(\[|1[.)])")
+_MISTYPED = regex(r"(?=.*\d)(?!.*[a-z]{3})\w{0,3}([-x:]+\w{0,3})+\W*")
+_PIECES = regex(r"(\bk?[a-h]?\d\d?\b[, ]+){2}k?[a-h]?\d\d?\b|\bto (move|play)\b", re.I)
+_HOLDS_MOVE = regex(rf"\b{MOVE}", re.I)
+_REMARK = regex(rf"[ \t]*+(?>{MOVE})[!?]*+[ \t]++[^\W\d]{{2,}}+(?![\d:])", re.I)
+_ABOUT_A_MOVE = regex(r"[!? ]*+(is|was|would|instead)\b", re.I)
 _TAGS = ("tag", "label", "fen")
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from winnable.core.patterns import regex
+
 # Russian files often type a square with the Cyrillic letters that look like a, c, e and x.
 _LATIN = str.maketrans("\u0430\u0441\u0435\u0445", "acex")
 _LETTER = "[a-h\u0430\u0441\u0435]"
@@ -44,7 +46,7 @@ _LABELS = TAG_NAMES | {"game type": "GameType", "rules": "Variant", "variante": 
 _LABEL = "|".join(map(re.escape, _LABELS))
 
 # No part fails after reading far, so scanning takes linear time whatever the text.
-TOKEN = re.compile(
+TOKEN = regex(
     rf"""
       (?P<skip>[\s,|\ufeff\u200b\x1a]++|{_QUOTE}|[{_DASH}\u2022][ \t])
     | (?P<date>{DATE})
@@ -69,7 +71,7 @@ TOKEN = re.compile(
     """,
     re.X | re.M | re.I,
 )
-_SQUARES = re.compile("[a-h][0-9]?|[0-9]+")
+_SQUARES = regex("[a-h][0-9]?|[0-9]+")
 _RESULT_WORDS = {"draw": "1/2-1/2", "drawn": "1/2-1/2", "=": "1/2-1/2"}
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from winnable.core.patterns import regex
 from winnable.core.text import quoted
 from winnable.rules.checkers import VARIANTS, Side, Variant
 from winnable.rules.errors import InputError
@@ -22,11 +23,11 @@ _STEMS = {
     "czech": "czech cesk чешск",
 }
 _STEM = "|".join(f"(?P<{name}>{stems.replace(' ', '|')})" for name, stems in _STEMS.items())
-_NO_RULES = re.compile(
+_NO_RULES = regex(
     "draughts?|checkers?|chequers?|dam(?:as?|es?|men)|шашки|rules?|variant|game|standard|normal"
     "|classic|default|from|position|8x8|64"
 )
-_LARGE = re.compile("interna[ctz]ion|10x10|100|polish|frisian|frysk|международ")
+_LARGE = regex("interna[ctz]ion|10x10|100|polish|frisian|frysk|международ")
 
 _BY_TYPE = {str(variant.game_type): variant for variant in VARIANTS.values() if variant.game_type}
 _OTHER_TYPES = {
@@ -39,7 +40,7 @@ _OTHER_TYPES = {
     "40": "Frisian 10x10 draughts",
     "41": "Spantsiretti draughts",
 }
-_GAME_TYPE = re.compile(
+_GAME_TYPE = regex(
     r"0*([0-9]{1,3})(?:,([WB])(?:,([0-9]{1,2}),([0-9]{1,2})(?:,([ANS])([0-3])(?:,([01]))?)?)?)?,?"
 )
 

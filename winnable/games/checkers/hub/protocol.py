@@ -9,6 +9,7 @@ import functools
 import re
 from typing import NamedTuple
 
+from winnable.core.patterns import regex
 from winnable.core.text import quoted
 from winnable.games.checkers.formats.fen import read_fen, write_fen
 from winnable.games.checkers.formats.squares import BOTTOM_LEFT, TOP_LEFT, Naming, usual_naming
@@ -27,7 +28,7 @@ from winnable.rules.errors import InputError
 MAX_LINE = 1 << 16  # bytes
 NO_MOVE = "0-0"
 
-_ARGUMENT = re.compile(r'([^\s="]++)(?:\s*+=\s*+(?:"([^"]*+)"?|(\S*+)))?')
+_ARGUMENT = regex(r'([^\s="]++)(?:\s*+=\s*+(?:"([^"]*+)"?|(\S*+)))?')
 _EXCHANGED = str.maketrans("bwBW", "wbWB")
 _LARGE_POSITION = 51  # characters
 
