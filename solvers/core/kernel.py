@@ -20,6 +20,7 @@ from typing import Any, TypeVar, cast, overload
 
 import numba
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 from winnable import rules, solvers
 from winnable.solvers.core.cache import cache_folder
@@ -131,8 +132,11 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _Files
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first load all that its compiler needs, which is a quarter of a warm start.
+        # Compiled kernels need only its runtime.
+        rtsys.initialize(context)
         try:
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling a cut file can raise nearly anything
             with contextlib.suppress(OSError):
                 self.flush()
