@@ -134,3 +134,13 @@ def test_the_engine_keeps_its_tables_between_calls():
     first = engine.nodes
     assert engine.move(deal.view()) in deal.legal_moves()
     assert engine.nodes - first < first
+
+
+@pytest.mark.parametrize("run", [winnable.study, winnable.compare])
+@pytest.mark.parametrize("keyword", ["deal", "seeds"])
+def test_a_studys_rows_never_replace_its_input(tmp_path, run, keyword):
+    text = json.dumps(winnable.deal(seed=1).to_json()) if keyword == "deal" else "1\n2\n"
+    (file := tmp_path / "input.txt").write_text(text)
+    with pytest.raises(InputError, match="being read"):
+        run(csv=tmp_path / "." / file.name, jobs=1, **{keyword: str(file)})
+    assert file.read_text() == text

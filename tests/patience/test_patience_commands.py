@@ -65,6 +65,8 @@ def test_a_file_of_rules(cli, tmp_path):
     result = cli("solve --seed 1 --json --rules", file).json
     assert (result["game"], result["rules"]["cells"]) == ("freecell", 2)
     assert winnable.deal(seed=1, rules=file, rule={"cells": 3}).rules.cells == 3
+    file.write_text("```toml\nlike = \u201cfreecell\u201d\ncells\u00a0= 1\n```\n", "utf-16")
+    assert winnable.deal(seed=1, rules=file).rules.cells == 1
     assert cli("solve --game golf --seed 1 --rules", file).refused("not for golf")
     file.write_text('layout = [13, 13, 13, 13]\nbuild = "any"\ncells = 9\n')
     study = winnable.study(rules=file, deals=2, max_nodes=1000, jobs=1, out=tmp_path / "run")

@@ -62,13 +62,9 @@ def compare(
 def _request(
     game: Subject, options: Mapping[str, Any], conducting: Sequence[Option]
 ) -> tuple[AnyGame, dict[str, Any], dict[str, Any], dict[str, Any]]:
-    """The game, and the options of the sides, of the sample and of how to run it.
-
-    The last are taken first: `jobs` is also an option of solving checkers, but names no game here.
-    """
-    conduct = take(rest := dict(options), conducting)
-    found, values = resolve(game, rest)
-    sample = take(values, SAMPLE)
+    """The game, and the options of the sides, of the sample and of how to run it."""
+    found, values = resolve(game, options)
+    sample, conduct = take(values, SAMPLE), take(values, conducting)
     return found, values, sample, conduct
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from winnable.core.options import Option, truth
-from winnable.core.text import read_text
+from winnable.core.text import read_text, tidy
 from winnable.rules import patience
 from winnable.rules.errors import InputError
 from winnable.rules.patience import Rules
@@ -88,7 +88,7 @@ def spelt_in_full(like: str, stated: Mapping[str, Any]) -> dict[str, Any]:
 def read_file(path: str | os.PathLike[str]) -> tuple[str | None, dict[str, Any]]:
     """The game that a file says it is `like`, if any, and its other keys as options."""
     try:
-        table = tomllib.loads(read_text(path, MAX_FILE_BYTES))
+        table = tomllib.loads(tidy(read_text(path, MAX_FILE_BYTES)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{os.fspath(path)} is not valid TOML: {error}") from None
     stated = {key.strip().lower().replace("-", "_"): value for key, value in table.items()}
