@@ -20,7 +20,7 @@ class Correction(NamedTuple):
     shift: float
 
 
-UNLIMITED_SINGLE, UNLIMITED_PACKETS = Correction(1.00, 0.17), Correction(1.10, 0.26)
+UNLIMITED_SINGLE, UNLIMITED_PACKETS = Correction(1.07, -0.11), Correction(1.10, 0.26)
 ONE_PASS, LIMITED_SINGLE = Correction(1.29, 0.64), Correction(1.13, 0.22)
 LIMITED_PACKETS = Correction(1.13, 0.50)
 MONEY_SINGLE, MONEY_PACKETS = Correction(1.31, 0.38), Correction(1.07, 0.19)
