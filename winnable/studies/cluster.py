@@ -18,6 +18,9 @@ from winnable.studies.build import BUILD
 from winnable.studies.plan import Plan
 from winnable.studies.workers import T, Workers
 
+# Each may print a traceback when a connection is reset. Failures are raised as one line instead.
+_QUIET_LOGS = ("distributed", "distributed.client", "tornado.application", "asyncio")
+
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2  # how often to look for workers that have come or gone
 
@@ -60,7 +63,7 @@ class Cluster(Workers):
         dask: Any = distributed
         self._failures = (OSError, CancelledError, dask.CancelledError)
         self._killed = dask.KilledWorker
-        for name in ("distributed", "distributed.client"):  # failures are raised instead
+        for name in _QUIET_LOGS:
             logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             self._client = dask.Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
