@@ -1,7 +1,7 @@
 """Solve random Klondike positions with the pruning rules on and off, and compare the verdicts.
 
     python -m bench.klondike_differential [--cases 30000] [--first 0] [--nodes 300000] [--off RULE]
-        [--last-pass]
+        [--last-pass] [--stocks]
 
 Every win is replayed, so a case is a fault when one search wins it and another proves it lost.
 """
@@ -17,12 +17,20 @@ from winnable.rules.klondike import FOUNDATION, MAX_DRAW, Position, Rules
 from winnable.rules.solitaire import Move
 from winnable.solvers.core.budget import Budget, Verdict
 from winnable.solvers.klondike.pruning import ALL_PRUNINGS, Pruning
-from winnable.solvers.klondike.solve import solve
+from winnable.solvers.klondike.solve import solve, workspace
+from winnable.solvers.klondike.state import STOCK_PLACES, STOCK_SHIFT
 
 DRAWS = (*range(1, MAX_DRAW + 1), 1, 3)  # the usual two come twice
 PASSES = (1, 2, 3, 5, None, None)
 RULES = [Rules(*values) for values in itertools.product(DRAWS, PASSES, (False, True))]
 MOST_MOVES = 120
+KEEP_EVERY_STOCK = (
+    Pruning.SAFE_CARDS
+    | Pruning.LATE_SHIFTS
+    | Pruning.BUILD_FIRST
+    | Pruning.RAISE_ALL
+    | Pruning.COVERED_REACH
+)
 
 
 def make_case(number: int) -> tuple[Position, Rules]:
@@ -61,6 +69,22 @@ def verdicts(number: int, nodes: int, off: Pruning = ALL_PRUNINGS) -> dict[str, 
     return {name: solve(position, rules, budget, *how).verdict for name, how in searches.items()}
 
 
+def stocks_reached(number: int, nodes: int, prunings: Pruning) -> set[int] | None:
+    """Each set of stock cards that is ever left in a lost case, or None if the case is not one."""
+    position, rules = make_case(number)
+    if solve(position, rules, Budget(max_nodes=nodes), prunings).verdict != "unwinnable":
+        return None
+    keys = workspace().nodes["key"][: workspace().space["search"]["stored"]]
+    return set(((keys >> STOCK_SHIFT) & STOCK_PLACES).tolist())
+
+
+def stocks_outcome(number: int, nodes: int) -> str:
+    """Late builds must leave every order of playing the stock open, whether it helps or not."""
+    early = stocks_reached(number, nodes, KEEP_EVERY_STOCK)
+    late = early and stocks_reached(number, nodes, KEEP_EVERY_STOCK | Pruning.LATE_BUILDS)
+    return "not lost" if not early else "same stocks" if early == late else "contradiction"
+
+
 def is_last_pass(number: int) -> bool:
     """Whether the case has one pass and no worrying back."""
     rules = RULES[number % len(RULES)]
@@ -84,17 +108,25 @@ def main() -> int:
     parser.add_argument(
         "--last-pass", action="store_true", help="only the cases that BACKJUMP applies to"
     )
+    parser.add_argument(
+        "--stocks",
+        action="store_true",
+        help="compare the stocks reached with and without LATE_BUILDS",
+    )
     given = parser.parse_args()
     off = Pruning(sum(Pruning[name] for name in set(given.off))) if given.off else ALL_PRUNINGS
     counts = Counter[str]()
     numbers = (n for n in itertools.count(given.first) if not given.last_pass or is_last_pass(n))
     for number in itertools.islice(numbers, given.cases):
-        found = verdicts(number, given.nodes, off)
-        counts[outcome(found)] += 1
-        if outcome(found) == "contradiction":
-            print(f"case {number}, {make_case(number)[1]}: {found}", flush=True)
-    for name in ("both winnable", "both unwinnable", "out of nodes", "contradiction"):
-        print(f"{name:16}{counts[name]:8}")
+        if given.stocks:
+            result = stocks_outcome(number, given.nodes)
+        else:
+            result = outcome(verdicts(number, given.nodes, off))
+        counts[result] += 1
+        if result == "contradiction":
+            print(f"case {number}, {make_case(number)[1]}", flush=True)
+    for name, count in sorted(({"contradiction": 0} | counts).items()):
+        print(f"{name:16}{count:8}")
     return counts["contradiction"] > 0
 
 

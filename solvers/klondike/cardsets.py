@@ -52,6 +52,17 @@ def with_twins(cards: int) -> int:
 
 
 @kernel(inline=True)
+def children(cards: int) -> int:
+    """The cards that can be built on these."""
+    return with_twins(cards & ALL) >> 4
+
+
+@kernel(inline=True)
+def parents(cards: int) -> int:
+    return (with_twins(cards) << 4) & ALL
+
+
+@kernel(inline=True)
 def both_twins(cards: int) -> int:
     """The cards whose twins are in the set too."""
     return cards & twins(cards)
@@ -109,6 +120,12 @@ def safe_to_raise(home: int, worry_back: int) -> int:
     These are Blake and Gent's conditions (JAIR 85, 2026); docs/pruning.md has the argument.
     """
     return never_needed(home) | (0 if worry_back else both_twins(home) << 4)
+
+
+@kernel(inline=True)
+def both_uncovered(bases: int, built: int) -> int:
+    """Both twins, wherever both are face up and nothing is built on them."""
+    return both_twins(bases | built) & ~parents(built)
 
 
 @kernel(inline=True)

@@ -21,6 +21,7 @@ from winnable.solvers.klondike.cardsets import (
 from winnable.solvers.klondike.pruning import LAST_PASS
 from winnable.solvers.klondike.state import (
     HEIGHTS,
+    STOCK_PLACES,
     base_cards,
     dealt_cards,
     home_cards,
@@ -28,7 +29,7 @@ from winnable.solvers.klondike.state import (
     stock_cards,
     stock_places,
 )
-from winnable.solvers.klondike.stock import REDEALS_SHIFT, turned_up
+from winnable.solvers.klondike.stock import LATER_SHIFT, REDEALS_SHIFT, turned_up
 
 NOT_STUCK = -1
 
@@ -94,3 +95,13 @@ def why_stuck(deal: Record, key: int, reach: int) -> int:
             drawn = tops ^ (tops - 1)
             tops &= ~drawn
     return NOT_STUCK
+
+
+@kernel(inline=True)
+def worth_reaching(deal: Record, key: int, reach: int) -> int:
+    """The reach, less what needs the last redeal if redealing now is lost."""
+    if reach >> REDEALS_SHIFT == 1:
+        redealt = turned_up(deal.draw, stock_places(key))
+        if why_stuck(deal, key, redealt) != NOT_STUCK:
+            return reach & ~(STOCK_PLACES << LATER_SHIFT)
+    return reach

@@ -1,50 +1,50 @@
 """The moves of the exact search.
 
 A *shift* raises a built card to its foundation or worries one back. Shifts are not searched one by
-one: a move is any run of shifts followed by one card leaving the stock or its dealt place. Every
-move therefore leaves fewer such cards, and the search meets no cycles.
+one: a move is any run of shifts followed by one card leaving the stock or its dealt place, with the
+late builds that it needs. Every move leaves fewer such cards, so the search meets no cycles.
 """
-
-import numpy as np
 
 from winnable.solvers.core.arrays import Record
 from winnable.solvers.core.bits import wide
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.klondike.cardsets import next_home, placeable, top_home, uncovered
-from winnable.solvers.klondike.pruning import BUILD_FIRST, LATE_SHIFTS, safe_cards
+from winnable.solvers.klondike.builds import add_late_moves
+from winnable.solvers.klondike.cardsets import (
+    ALL,
+    KINGS,
+    children,
+    next_home,
+    other_colour,
+    parents,
+    placeable,
+    successors,
+    top_home,
+    uncovered,
+    with_twins,
+)
+from winnable.solvers.klondike.movelist import KEY, add_move
+from winnable.solvers.klondike.pruning import (
+    BUILD_FIRST,
+    LATE_BUILDS,
+    LATE_SHIFTS,
+    safe_cards,
+    stock_is_open,
+)
 from winnable.solvers.klondike.state import (
     HOME_SHIFT,
-    STOCK_SHIFT,
     base_cards,
     home_cards,
     home_step,
-    leave_step,
     moved_cards,
     stock_cards,
     stock_places,
 )
-from winnable.solvers.klondike.stock import reach_after, reached_places
+from winnable.solvers.klondike.stock import reached_places
 from winnable.solvers.klondike.waste import first_due
 
-ARRANGEMENTS = 14**4  # of the four foundations
-MOST_MOVES = ARRANGEMENTS * 62  # seven bases and 24 stock cards, each built or sent home
-
-KEY, REACH, CARD = range(3)  # the columns of `found`; the card is the one that left
-# Those of `shifted`: a key, its cards home, and the cards that could leave before the last shift.
-_HOME, _COULD_BUILD, _COULD_GO_HOME = range(1, 4)
-
-MOVES = np.dtype(
-    [
-        ("stamp", np.int64),
-        ("seen", np.int64, 1 << 16),  # by foundation heights: the stamp of their last visit
-        ("shifted", np.int64, (ARRANGEMENTS, 4)),
-        ("found", np.int64, (MOST_MOVES, 3)),
-        ("is_passing", np.int8, MOST_MOVES),  # this and the rest are for plan.py
-        ("trail", np.int64, (2 * 52 + 2, 3)),  # a win's moves, each with its key before settling
-        ("order", np.int64, 53),
-        ("plan", np.uint8, MOST_MOVES),
-    ]
-)
+# The other columns of `moves.shifted`: the cards home, those that could leave before the last
+# shift, and those whose moves it has changed.
+_HOME, _COULD_BUILD, _COULD_GO_HOME, _TOUCHED = range(1, 5)
 
 
 @kernel(inline=True)
@@ -57,14 +57,11 @@ def shifts(deal: Record, home: int, built: int, free: int, room: int) -> int:
 
 
 @kernel(inline=True)
-def add_move(deal: Record, moves: Record, count: int, key: int, reach: int, card: int) -> None:
-    """Note the move of `card`, given a key that already has the foundations after it."""
-    step = leave_step(deal, card)
-    if step >> STOCK_SHIFT:
-        reach = reach_after(deal, stock_places(key), reach, step >> STOCK_SHIFT)
-    moves.found[count, KEY] = key - step
-    moves.found[count, REACH] = reach
-    moves.found[count, CARD] = card
+def _touched(card: int) -> int:
+    """The cards whose moves a shift of this one can allow or prevent."""
+    kings = KINGS if card & KINGS else 0
+    next_in_suit = successors(card) | (other_colour(card) >> 4)
+    return with_twins(card) | parents(card) | children(card) | next_in_suit | kings
 
 
 @kernel
@@ -86,6 +83,9 @@ def exact_moves(deal: Record, moves: Record, key: int, reach: int) -> int:
     queue = moves.shifted
     queue[0, KEY], queue[0, _HOME] = key, home
     queue[0, _COULD_BUILD] = queue[0, _COULD_GO_HOME] = 0
+    queue[0, _TOUCHED] = ALL
+    late = deal.prunings & LATE_BUILDS != 0 and not stock_is_open(deal)  # where it does not pay
+    leaving = stock | (bases & KINGS if late else bases)
     count = head = 0
     tail = 1
     while head < tail:
@@ -93,7 +93,7 @@ def exact_moves(deal: Record, moves: Record, key: int, reach: int) -> int:
         built = moved ^ home
         free = uncovered(bases, built)
         room = placeable(bases, built, free)
-        to_build = (bases | stock) & room
+        to_build = leaving & room
         to_home = ((bases & free) | stock) & next_home(home)
 
         # 1. The cards that could not go the same way before the last shift.
@@ -114,6 +114,11 @@ def exact_moves(deal: Record, moves: Record, key: int, reach: int) -> int:
                 after = key
             add_move(deal, moves, count, after, reach, card)
             count += 1
+        if late and bases & room & ~KINGS:
+            touched = queue[head, _TOUCHED] if deal.prunings & LATE_SHIFTS else ALL
+            count = add_late_moves(
+                deal, moves, count, key, reach, home, bases, built, stock, touched
+            )
 
         # 2. The arrangements one shift further.
         cards = shifts(deal, home, built, free, room)
@@ -125,6 +130,7 @@ def exact_moves(deal: Record, moves: Record, key: int, reach: int) -> int:
                 moves.seen[(after >> HOME_SHIFT) & 0xFFFF] = moves.stamp
                 queue[tail, KEY], queue[tail, _HOME] = after, home ^ card
                 queue[tail, _COULD_BUILD], queue[tail, _COULD_GO_HOME] = to_build, to_home
+                queue[tail, _TOUCHED] = _touched(card)
                 tail += 1
         head += 1
     return count

@@ -8,7 +8,8 @@ from winnable.solvers.core.arrays import Record, Records
 from winnable.solvers.core.bits import trailing_zeros, wide
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.cardsets import ALL, next_home, placeable, uncovered
-from winnable.solvers.klondike.moves import CARD, KEY, exact_moves, shifts
+from winnable.solvers.klondike.movelist import CARD, KEY
+from winnable.solvers.klondike.moves import exact_moves, shifts
 from winnable.solvers.klondike.pruning import safe_cards, settle
 from winnable.solvers.klondike.state import (
     HOME_SHIFT,
@@ -37,9 +38,24 @@ def trail_of_nodes(deal: Record, moves: Record, nodes: Records, last: int) -> in
         goal, last = nodes[last].key, wide(nodes[last].parent)
         for move in range(exact_moves(deal, moves, nodes[last].key, nodes[last].reach)):
             key, card = moves.found[move, KEY], moves.found[move, CARD]
-            if card & moved_cards(deal, goal) and settle(deal, key, wide(-1)) == goal:
+            if not card & ~moved_cards(deal, goal) and settle(deal, key, wide(-1)) == goal:
                 moves.trail[step, KEY], moves.trail[step, CARD] = key, card
                 break
+    return count
+
+
+@kernel(inline=True)
+def _order_move(deal: Record, moves: Record, count: int, key: int, after: int, last: int) -> int:
+    """Note the cards that leave in one move: its late builds as they can be made, then `last`."""
+    home, goal = home_cards(after) & ~last, moved_cards(deal, after)
+    while goal != moved_cards(deal, key):
+        bases, built = base_cards(deal, key), moved_cards(deal, key) & ~home
+        cards = goal & bases & (uncovered(bases, built) >> 4) & ~last or last
+        last &= ~cards
+        if not cards:  # the referee will refuse the line
+            break
+        moves.order[count] = cards & -cards
+        count, key = count + 1, key - leave_step(deal, cards)
     return count
 
 
@@ -55,9 +71,9 @@ def leaving_order(deal: Record, moves: Record, steps: int) -> int:
             count += moves.order[count] != 0
             key, after = after, settle(deal, after, wide(1))
         if step < steps:
-            moves.order[count] = moves.trail[step, CARD] & ~moved_cards(deal, key)
-            count += moves.order[count] != 0
-            key = moves.trail[step, KEY]
+            after = moves.trail[step, KEY]
+            count = _order_move(deal, moves, count, key, after, moves.trail[step, CARD])
+            key = after
     return count
 
 

@@ -28,10 +28,16 @@ from winnable.solvers.klondike.relaxed_moves import COST, OPTIONS, add_way, list
 ALIVE, DEAD, UNDECIDED, ALL_DEAD = range(4)
 
 FOLLOWED = np.array([0, 3, 6, 9, 12, 18])  # the stock places that each game follows
-JOINS_AT = np.array([0, 1_500, 6_000, 30_000, 150_000, 3_000_000])  # nodes
+# The nodes after which each joins in. Their redeals are free, so limited passes make them weaker.
+JOINS_AT = np.array(
+    [
+        [0, 2_500, 10_000, 30_000, 150_000, 3_000_000],
+        [0, 1_500, 40_000, 200_000, 1_000_000, 3_000_000],
+    ]
+)
 # A step takes about as long as six nodes.
 ROOT_SHARE = 3  # nodes for each step spent on the starting state
-NODE_SHARE = 16  # and for each spent on later ones,
+NODE_SHARE = 8  # and for each spent on later ones,
 NODES_FROM = 2_000  # which begins after so many nodes
 LEAST_STEPS, MOST_STEPS = 100, 50_000  # of one attempt, during which the clock is not seen
 MOST_DEPTH = 256
@@ -126,12 +132,13 @@ def judge(
     """
     if not deal.prunings & DEAD_ENDS:
         return UNDECIDED
-    work += JOINS_AT[-1] if deal.eager else 0
+    work += JOINS_AT[0, -1] if deal.eager else 0
     games = len(FOLLOWED) if deal.draw > 1 and deal.prunings & STOCK_ORDER else 1
 
     # 1. Go on with the first game that has not been won from the start.
     game = prover.won
-    if game < games and work >= JOINS_AT[game] and prover.root_steps * ROOT_SHARE <= work:
+    joins = game < games and work >= JOINS_AT[deal.limited, game]
+    if joins and prover.root_steps * ROOT_SHARE <= work:
         before, prover.games = prover.steps, game + 1
         state = relax(deal, nodes[0].key, nodes[0].reach, FOLLOWED[game])
         steps = work // (2 * ROOT_SHARE) + LEAST_STEPS

@@ -36,6 +36,7 @@ class Pruning(enum.IntFlag):
     LAST_PASS = enum.auto()
     JAMS = enum.auto()
     BACKJUMP = enum.auto()
+    LATE_BUILDS = enum.auto()
 
 
 ALL_PRUNINGS = ~Pruning(0)
@@ -54,6 +55,7 @@ IDLE_ROOM = Pruning.IDLE_ROOM.value
 LAST_PASS = Pruning.LAST_PASS.value
 JAMS = Pruning.JAMS.value
 BACKJUMP = Pruning.BACKJUMP.value
+LATE_BUILDS = Pruning.LATE_BUILDS.value
 
 
 @kernel(inline=True)

@@ -10,8 +10,9 @@ import numpy as np
 from winnable.solvers.core.arrays import Record, Records, Words
 from winnable.solvers.core.bits import leading_zeros, popcount, wide
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.klondike.lastpass import NOT_STUCK, is_last_pass, why_stuck
-from winnable.solvers.klondike.moves import KEY, REACH, exact_moves
+from winnable.solvers.klondike.lastpass import NOT_STUCK, is_last_pass, why_stuck, worth_reaching
+from winnable.solvers.klondike.movelist import KEY, REACH
+from winnable.solvers.klondike.moves import exact_moves
 from winnable.solvers.klondike.ordering import (
     ORDERING,
     count_rarity,
@@ -146,7 +147,9 @@ def run(
             search.review_at = 0
         if verdict == ALL_DEAD:
             return LOST
-        count = 0 if verdict == DEAD else exact_moves(deal, moves, node.key, node.reach)
+        count = 0
+        if verdict != DEAD:
+            count = exact_moves(deal, moves, node.key, worth_reaching(deal, node.key, node.reach))
 
         # 2. Make room for them.
         needed = search.stored + count

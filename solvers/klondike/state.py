@@ -33,6 +33,7 @@ HEIGHTS = (1 << STOCK_SHIFT) - 1
 STOCK_PLACES = (1 << 24) - 1
 UNMOVED = (1 << HOME_SHIFT) - 1  # the heights and the stock
 TALLEST = 6 + 13
+FIRST_SPACE = 52  # the piles' spaces take the bits above the cards'
 PILE_SHIFT = np.array([0, 1, 3, 5, 8, 11, 14, 17])
 _BITS = np.array([BIT[card] for card in DECK])
 
@@ -54,6 +55,8 @@ DEAL = np.dtype(
         ("talon_cards", np.int64),
         ("deep", np.int64),  # cards dealt on at least three others
         ("awkward", np.int64),  # cards dealt over one of their parents, and kings dealt on a card
+        ("foot_kings", np.int64),
+        ("under", np.int64, 64),  # the bit of the card that a dealt one lies on, or of its space
         ("step", np.int64, 52),  # what the key loses when a dealt or stock card leaves
         ("dealt", np.int64, 768),  # by the heights of piles 1 to 4, then of 5 to 7
         ("bases", np.int64, 768),
@@ -108,7 +111,7 @@ def _extend(table: Words, start: int, stride: int, copy: int, cards: int) -> Non
 @kernel
 def _fill_tables(deal: Record) -> None:
     key = deal.home << HOME_SHIFT
-    deal.deep = deal.awkward = 0
+    deal.deep = deal.awkward = deal.foot_kings = 0
     for pile in range(PILE_COUNT):
         unit = 1 << PILE_SHIFT[pile]
         start = 0 if pile < 4 else 256
@@ -124,7 +127,9 @@ def _fill_tables(deal: Record) -> None:
             deal.awkward |= (1 << card) & ((with_twins(dealt) >> 4) | (KINGS if dealt else 0))
             dealt |= 1 << card
             deal.step[card] = 2 * unit if on_king else unit
+            deal.under[card] = deal.piles[pile, height - 1] if height else FIRST_SPACE + pile
             on_king = height == 0 and ((1 << card) & KINGS) != 0
+            deal.foot_kings |= wide(on_king) << card
             height += 1
             _extend(deal.dealt, start, stride, height, dealt)
             _extend(deal.bases, start, stride, height, 1 << card)

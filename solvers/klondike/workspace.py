@@ -10,7 +10,7 @@ from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.backjump import DIVE, can_dive, run_dive, start_dive
 from winnable.solvers.klondike.deadends import DEAD_END
 from winnable.solvers.klondike.line import WRITER, write_line
-from winnable.solvers.klondike.moves import CARD, KEY, MOVES
+from winnable.solvers.klondike.movelist import CARD, KEY, MOVES
 from winnable.solvers.klondike.ordering import SHIPPED
 from winnable.solvers.klondike.plan import cheapest_plan, leaving_order, trail_of_nodes
 from winnable.solvers.klondike.prover import PROVER, start_proving

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from bench.klondike_differential import RULES, outcome, verdicts
+from bench.klondike_differential import RULES, outcome, stocks_outcome, verdicts
 from bench.klondike_verdicts import hard_cases, seeded_deals
 from tests.shortest.plain_search import layers, small_case
 from winnable.rules import klondike
@@ -82,6 +82,12 @@ def test_pruning_changes_no_verdict():
     assert min(outcomes.count("both winnable"), outcomes.count("both unwinnable")) >= 50
 
 
+def test_late_builds_leave_every_order_of_the_stock_open():
+    outcomes = [stocks_outcome(number, nodes=20_000) for number in range(6 * len(RULES))]
+    assert "contradiction" not in outcomes
+    assert outcomes.count("same stocks") >= 200
+
+
 @pytest.mark.parametrize("draw", [1, 2, 3])
 def test_backjumping_changes_no_verdict_in_the_last_pass(draw):
     rules, found = Rules(draw, 1), []
@@ -107,9 +113,9 @@ def test_no_relaxed_game_refutes_a_position_on_a_winning_line(draw, worry_back):
 @pytest.mark.parametrize(
     ("name", "draw", "nodes"),
     [
-        ("standard", 3, 106_630),
-        ("standard", 1, 34_275),
-        ("classic", 3, 1_076_555),
+        ("standard", 3, 71_673),
+        ("standard", 1, 34_610),
+        ("classic", 3, 346_221),
         ("classic", 1, 474_151),
     ],
 )
