@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from winnable.core.files import read_given
 from winnable.core.game import D, Deal, Game
 from winnable.core.game_rules import M, P, R
 from winnable.core.options import DEAL, MOVES, NUMBERING, SEED, Option, truth, whole
-from winnable.core.players import PROVED, PlayDeal, Played, Player
+from winnable.core.players import PROVED, PlayDeal, Played, Player, PlaySeeds
 from winnable.core.solitaire.grades import GRADE, Trial, scale_for
 from winnable.core.solitaire.reason import EXHAUSTED, Reason
 from winnable.core.solitaire.result import SolitaireResult
@@ -33,6 +33,17 @@ def solved(solution: Solution) -> Played:
     return Played(solution.verdict, solution.moves, solution.nodes, solution.best_score)
 
 
+def solver_player(
+    prepare: Callable[..., PlayDeal],
+    prepare_seeds: Callable[..., PlaySeeds | None] | None = None,
+    options: tuple[Option, ...] = (),
+) -> Player:
+    """The player who sees every card, and whose verdicts are proved."""
+    return Player(
+        "solver", "all cards known", prepare, options, PROVED, prepare_seeds=prepare_seeds
+    )
+
+
 class Solitaire(Game[R, P, M]):
     """A game for one. A subclass needs `name`, `start`, `legal_moves`, `play` and `is_won`.
 
@@ -49,7 +60,7 @@ class Solitaire(Game[R, P, M]):
         def prepare(rules: R, budget: Budget) -> PlayDeal:
             return lambda start: solved(self.search(start.position, rules, budget))
 
-        return (Player("solver", "all cards known", prepare, (), PROVED),)
+        return (solver_player(prepare),)
 
     def rules(self, **options: Any) -> R:
         """By default, the rule options that were given, as pairs of a name and a value."""

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from winnable.core.game import AnyGame, AnyView
 from winnable.core.options import Option, count
 from winnable.core.play import play_out
-from winnable.core.players import PROVED, Outcome, PlayDeal, Played, Player, PlaySeeds, Start
-from winnable.core.solitaire.game import BEST_SCORE, solved
+from winnable.core.players import Outcome, PlayDeal, Played, Player, PlaySeeds, Start
+from winnable.core.solitaire.game import BEST_SCORE, solved, solver_player
 from winnable.rules.errors import check_range
 from winnable.rules.hopscotch import Rules, deal
 from winnable.rules.solitaire import DRAW, Move
@@ -26,14 +26,7 @@ def effort_option(default: int) -> Option:
 @functools.cache
 def players_of(game: AnyGame) -> tuple[Player, ...]:
     return (
-        Player(
-            "solver",
-            "all cards known",
-            _prepare_solver,
-            (BEST_SCORE,),
-            PROVED,
-            prepare_seeds=_prepare_batch,
-        ),
+        solver_player(_prepare_solver, _prepare_batch, (BEST_SCORE,)),
         Player("greedy", "greedy player", functools.partial(_prepare_greedy, game)),
         Player(
             "fair",

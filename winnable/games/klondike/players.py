@@ -5,8 +5,8 @@ import functools
 from winnable.core.game import AnyGame
 from winnable.core.options import Option, count
 from winnable.core.play import play_out
-from winnable.core.players import PROVED, Outcome, PlayDeal, Played, Player, PlaySeeds, Start
-from winnable.core.solitaire.game import BEST_SCORE, solved
+from winnable.core.players import Outcome, PlayDeal, Played, Player, PlaySeeds, Start
+from winnable.core.solitaire.game import BEST_SCORE, solved, solver_player
 from winnable.rules.errors import check_range
 from winnable.rules.klondike import Rules, deal
 from winnable.solvers.core.budget import Budget
@@ -24,14 +24,7 @@ def effort_option(default: int) -> Option:
 @functools.cache
 def players_of(game: AnyGame) -> tuple[Player, ...]:
     return (
-        Player(
-            "solver",
-            "all cards known",
-            _prepare_solver,
-            (BEST_SCORE,),
-            PROVED,
-            prepare_seeds=_prepare_seeds,
-        ),
+        solver_player(_prepare_solver, _prepare_seeds, (BEST_SCORE,)),
         Player("greedy", "greedy player", _prepare_greedy),
         Player(
             "fair",

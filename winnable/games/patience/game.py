@@ -11,8 +11,8 @@ from winnable.core.cards.game import CardGame, Seen
 from winnable.core.cards.moves import MoveFormat
 from winnable.core.cards.scene import Layout
 from winnable.core.game import Deal
-from winnable.core.players import PROVED, Outcome, PlayDeal, Player, PlaySeeds
-from winnable.core.solitaire.game import solved
+from winnable.core.players import Outcome, PlayDeal, Player, PlaySeeds
+from winnable.core.solitaire.game import solved, solver_player
 from winnable.games.patience import drawing, formats, options, seen, words
 from winnable.games.patience.moves import notation_for
 from winnable.games.patience.options import OWN
@@ -210,7 +210,5 @@ def _prepare_seeds(rules: Rules, budget: Budget) -> PlaySeeds | None:
     return None if batch is None else lambda seeds: [Outcome(*row) for row in batch(seeds)]
 
 
-SOLVER = Player(
-    "solver", "all cards known", _prepare_solver, (), PROVED, prepare_seeds=_prepare_seeds
-)
+SOLVER = solver_player(_prepare_solver, _prepare_seeds)
 GAMES = tuple(Patience(name) for name in (*patience.GAMES, OWN) if name not in _TUNED)
