@@ -76,9 +76,7 @@ class Engine:
             variant_flags(variant), network, new_transpositions(size), tables
         )
         self._state, self._team = self._space.state[0], Team(self._space, jobs)
-        self._values: dict[
-            int, int
-        ] = {}  # after each root move, from the win, draw and loss tables
+        self._values: dict[int, int] = {}  # after each root move, by the win, draw and loss tables
         set_root(self._space, *encode(start(variant)), 0, 0)
         deepen(self._space)  # searches nothing, but compiles before any clock starts
         self._state["age"] = 0
@@ -137,7 +135,7 @@ class Engine:
         entries = self._space.root[: self._state["root_moves"]].tolist()
         ranked = [
             Scored([move, *line[:length].tolist()], score, bool(bound))
-            for move, score, bound, length, line in entries
+            for move, score, bound, _, length, line in entries
         ]
         if not self._values:
             return ranked
@@ -175,8 +173,10 @@ class Engine:
                 score > COUNTED and WIN - score <= reached
             ):
                 break
-        word = self.root_moves()[0].words[0] if self._values else int(best["move"])
-        return _decode(position, moves, word)
+        if self._values:
+            return _decode(position, moves, self.root_moves()[0].words[0])
+        rising = int(self._state["rising"])
+        return _decode(position, moves, int(best["move"]) if rising < 0 else rising)
 
     def replay(self, position: Position, words: Sequence[int]) -> list[Move]:
         """A line of the search as moves of the rules, played out if it reaches a tabled win."""

@@ -22,6 +22,7 @@ def set_root(space: Workspace, men: int, kings: int, quiet_plies: int, side: int
         entry = space.root[index]
         entry.move, entry.score, entry.bound, entry.length = state.moves[index], 0, True, 0
     state.nodes, state.ply, state.depth, state.root_index = 0, 0, 1, 0
+    state.rising = -1
     state.age = (state.age + 1) & 3
     for key in range(state.history.shape[1]):
         state.history[0, key] >>= 1
@@ -42,21 +43,27 @@ def deepen(space: Workspace) -> bool:
                 state.margin = _WHOLE_WINDOW
             else:
                 state.margin = ASPIRATION_MARGIN
+            state.began = state.nodes
             _open_window(space, entry, entry.score)
         score = search(space)
         if score == OPEN:
             return False
-        score = -score
+        score, entry.nodes = -score, state.nodes - state.began
+        state.rising = entry.move if score >= state.high and state.lines == 1 else -1
         if state.low < score < state.high:
             entry.score, entry.bound = score, False
             entry.length = min(state.line_lengths[1], LINE_PLIES)
             for ply in range(entry.length):
                 entry.line[ply] = state.best_lines[1, ply]
-            _promote(root, index)
+            while index and root[index].score > root[index - 1].score:
+                index = _promote(root, index)
         elif state.margin == 0 and score <= state.low:
             entry.score, entry.bound = score, True
+            # The move that was hardest to refute is the likeliest to take over.
+            while index > state.lines and root[index].nodes > root[index - 1].nodes:
+                index = _promote(root, index)
         else:
-            state.margin = max(ASPIRATION_MARGIN, 3 * state.margin)
+            state.margin = max(ASPIRATION_MARGIN, 2 * state.margin)
             _open_window(space, entry, score)
             continue
         state.root_index += 1
@@ -81,12 +88,12 @@ def _open_window(space: Workspace, entry: Record, guess: int) -> None:
 
 
 @kernel(inline=True)
-def _promote(root: Records, index: int) -> None:
-    """Move an entry up past those that it beats. Copying a whole record is slow to compile."""
-    while index and root[index].score > root[index - 1].score:
-        a, b = root[index], root[index - 1]
-        a.move, a.score, b.move, b.score = b.move, b.score, a.move, a.score
-        a.bound, a.length, b.bound, b.length = b.bound, b.length, a.bound, a.length
-        for ply in range(LINE_PLIES):
-            a.line[ply], b.line[ply] = b.line[ply], a.line[ply]
-        index -= 1
+def _promote(root: Records, index: int) -> int:
+    """Move an entry up, and return its new place. Copying a whole record is slow to compile."""
+    a, b = root[index], root[index - 1]
+    a.move, a.score, b.move, b.score = b.move, b.score, a.move, a.score
+    a.nodes, b.nodes = b.nodes, a.nodes
+    a.bound, a.length, b.bound, b.length = b.bound, b.length, a.bound, a.length
+    for ply in range(LINE_PLIES):
+        a.line[ply], b.line[ply] = b.line[ply], a.line[ply]
+    return index - 1

@@ -20,7 +20,7 @@ THREAT_MARGIN = 10
 FUTILITY_DEPTH, FUTILITY_MARGIN = 6, 25
 # From this depth, a position well above beta is first probed at about half the depth, against a
 # beta that is higher by a margin. Any other that has no move from the table loses a ply.
-PROBE_DEPTH, PROBE_LEAD, PROBE_PERCENT, PROBE_MARGIN = 4, 15, 48, 8
+PROBE_DEPTH, PROBE_LEAD, PROBE_PERCENT, PROBE_MARGIN = 4, 20, 48, 6
 
 # What is taken off a quiet move after the first, in hundredths of a ply.
 _PLY, _LATEST = 100, 15

@@ -42,7 +42,8 @@ FRAME = np.dtype(
 
 # One move at the root. `bound` is set when `score` only says that the move is not among the best.
 ROOT_MOVE = np.dtype(
-    [("move", "i8"), ("score", "i8"), ("bound", "i8"), ("length", "i8"), ("line", "i8", LINE_PLIES)]
+    [(name, "i8") for name in ("move", "score", "bound", "nodes", "length")]
+    + [("line", "i8", LINE_PLIES)]
 )
 
 STATE = np.dtype(
@@ -68,6 +69,8 @@ STATE = np.dtype(
         ("margin", "i8"),  # half the width of the root move's window; 0 for a null window
         ("low", "i8"),  # that window
         ("high", "i8"),
+        ("began", "i8"),  # the nodes before that move's search
+        ("rising", "i8"),  # that move, while it has beaten its window and has no score; or -1
         # Stacks and statistics
         ("trail", "i8", PAST + MAX_PLY + 1),  # `kings` at each ply, to find repetitions
         ("moves", "i8", _MOVE_STACK),
