@@ -11,6 +11,7 @@ from winnable.rules.checkers import Move, Position, after, legal_moves
 from winnable.solvers.checkers.endgames.store import EndgameTables
 from winnable.solvers.checkers.endgames.wdl_index import DRAWN
 from winnable.solvers.checkers.engine import Engine, Scored
+from winnable.solvers.checkers.fortress import holds
 from winnable.solvers.checkers.workspace import (
     COUNTED,
     DISTANT_WIN,
@@ -27,6 +28,7 @@ _REVERSED: dict[Verdict, Verdict] = {"win": "loss", "loss": "win"}
 
 _PROOF_SHARE = 0.25  # of the budget, set aside when the score hints at something to prove
 _PROOF_NODES = 200_000  # a proof may take this many, or as many as the search before it
+_FORTRESS_PIECES, _FORTRESS_LEAD = 8, 40  # an ending in which such a lead may be of no use
 _SETTLING_DEPTHS = 6  # searched beyond the first proof of a win or loss, to shorten it
 
 
@@ -71,7 +73,11 @@ def analyse(
     lines: int = 1,
 ) -> Analysis:
     """The best `lines` lines from a game's last position."""
-    position, meter = game[-1], Meter(budget)
+    position = game[-1]
+    may_hold = engine.tables.pieces < position.pieces <= _FORTRESS_PIECES
+    if may_hold:
+        holds(engine, position, Meter(Budget(1)))  # compiles before the clock starts
+    meter = Meter(budget)
     if not legal_moves(position, engine.variant):
         return Analysis(Variation((), -WIN, "loss", 0, exact=True), (), 0, 0, 0.0)
     tabled = position.pieces <= engine.tables.pieces
@@ -92,6 +98,12 @@ def analyse(
         if late and ranked[0].score == 0 and not (tabled or tried_draw):
             tried_draw = True
             if drawn := _proves_draw(engine, position, ranked[0], meter):
+                break
+        if late and may_hold and _FORTRESS_LEAD <= abs(ranked[0].score) < PROVED:
+            may_hold = False
+            if _is_fortress(engine, position, ranked[0], meter):
+                ranked = [entry._replace(score=min(entry.score, 0)) for entry in ranked]
+                ranked[0] = ranked[0]._replace(score=0)
                 break
     ranked = ranked or engine.root_moves()
 
@@ -137,21 +149,38 @@ def _line(engine: Engine, position: Position, entry: Scored) -> Variation:
     return Variation(moves, entry.score, verdict, WIN - abs(entry.score), exact=tabled)
 
 
-def _prover(engine: Engine, meter: Meter, distances: bool = False) -> tuple[Engine, Meter]:
-    """A second engine, and its share of what is left of the budget.
-
-    One that looks for `distances` must not stop at the tables that have none.
-    """
-    budget, tables = meter.budget, engine.tables
+def _share(meter: Meter) -> Meter:
+    """What a proof may take of the budget that is left."""
+    budget = meter.budget
     nodes = min(max(meter.nodes, _PROOF_NODES), int(budget.max_nodes * _PROOF_SHARE))
     nodes = max(1, min(nodes, budget.max_nodes - meter.nodes))
     seconds = budget.time_limit and max(
         1e-6, min(budget.time_limit * _PROOF_SHARE, budget.time_limit - meter.seconds)
     )
-    if distances:
-        tables = EndgameTables(tables.pieces, tables.values)
-    prover = Engine(engine.variant, tables, engine.network, min(engine.size, 4 * nodes + 64))
-    return prover, Meter(Budget(nodes, seconds))
+    return Meter(Budget(nodes, seconds))
+
+
+def _prover(engine: Engine, meter: Meter, distances: bool = False) -> tuple[Engine, Meter]:
+    """A second engine, and its share of the budget.
+
+    One that looks for `distances` must not stop at the tables that have none.
+    """
+    tables = (
+        EndgameTables(engine.tables.pieces, engine.tables.values) if distances else engine.tables
+    )
+    size = min(engine.size, 4 * _share(meter).budget.max_nodes + 64)
+    return Engine(engine.variant, tables, engine.network, size), _share(meter)
+
+
+def _is_fortress(engine: Engine, position: Position, best: Scored, meter: Meter) -> bool:
+    """Whether the side that is behind can be shown never to lose. If it is to move, by `best`."""
+    if meter.nodes >= meter.budget.max_nodes:
+        return False
+    if best.score < 0:
+        position = after(position, engine.replay(position, best.words[:1])[0])
+    held = holds(engine, position, share := _share(meter))
+    meter.nodes += share.nodes
+    return held
 
 
 def _proves_draw(engine: Engine, position: Position, best: Scored, meter: Meter) -> bool:
@@ -161,7 +190,7 @@ def _proves_draw(engine: Engine, position: Position, best: Scored, meter: Meter)
     prover, share = _prover(engine, meter)
     move = engine.replay(position, best.words)[0]
 
-    def holds() -> bool:
+    def holds_out() -> bool:
         prover.search_exactly(horizon=-1)
         return any(
             entry.words[0] == best.words[0] and entry.score >= 0
@@ -173,7 +202,7 @@ def _proves_draw(engine: Engine, position: Position, best: Scored, meter: Meter)
         prover.search_exactly(horizon=1)
         return any(prover.root_moves()[0].score <= 0 for _ in prover.iterations([position], share))
 
-    proved = holds() and cannot_win()
+    proved = holds_out() and cannot_win()
     meter.nodes += share.nodes
     return proved
 

@@ -13,8 +13,9 @@ from pathlib import Path
 import pytest
 
 import winnable
+from bench.checkers_endings import wins_home
 from winnable.games.checkers.formats.fen import read_fen
-from winnable.rules.checkers import CROWNING_ROW, VARIANTS, Position, after, legal_moves
+from winnable.rules.checkers import CROWNING_ROW, VARIANTS, Position, after
 from winnable.solvers.checkers import weights
 from winnable.solvers.checkers.analysis import analyse
 from winnable.solvers.checkers.endgames import store, wdl, wdl_build, wdl_index
@@ -22,8 +23,7 @@ from winnable.solvers.checkers.endgames.census import census, wdl_census
 from winnable.solvers.checkers.endgames.compare import compare
 from winnable.solvers.checkers.endgames.wdl_index import DRAWN, LOSS, UNKNOWN, WON, pairs
 from winnable.solvers.checkers.engine import Engine
-from winnable.solvers.checkers.play import play_game
-from winnable.solvers.core.budget import DEFAULT_MEMORY, Budget, Meter
+from winnable.solvers.core.budget import DEFAULT_MEMORY, Budget
 
 ENGLISH = VARIANTS["english"]
 VERDICTS = {LOSS: "loss", DRAWN: "draw", WON: "win"}
@@ -188,25 +188,11 @@ def test_every_line_has_its_true_verdict(four):
 
 
 def test_long_wins_are_kept_and_brought_home_against_the_longest_defence(four):
-    """The nearest conversion can lead to a win too slow for the 40-move rule, so allow one."""
     exact, engine, rng = store.load(ENGLISH), engine_with(four), random.Random(3)
-
-    def attack(game):
-        return engine.best_move(game, Meter(Budget(20_000)))
-
-    def defend(game):
-        assert exact.value(game[-1]) == LOSS
-        moves = legal_moves(game[-1], ENGLISH)
-        return max(moves, key=lambda move: exact.plies(after(game[-1], move)))
-
     starts = [read_fen(FIRST_POSITION, ENGLISH)]
     while len(starts) < 6:
         position = scattered(rng, 4)
         if exact.value(position) == WON and exact.plies(position) > 50:
             starts.append(position)
-    won = []
     for first in starts:
-        players = {"black": defend, "white": defend} | {first.turn: attack}
-        won.append(play_game(first, [], players, ENGLISH).outcome.winner == first.turn)
-    assert won[0]
-    assert won.count(False) <= 1
+        assert wins_home(engine, exact, first, nodes=200_000), first
