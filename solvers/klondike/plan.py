@@ -1,7 +1,7 @@
 """From the states that a search won through to a plan: which card goes where, in order.
 
 The search raises and worries back cards freely. Only the order in which cards leave the stock and
-their dealt places is kept, and the shifts are chosen afresh to build as few cards as possible.
+their dealt places is kept, and the shifts are chosen afresh to build few cards.
 """
 
 from winnable.solvers.core.arrays import Record, Records
@@ -24,7 +24,7 @@ from winnable.solvers.klondike.state import (
 
 GOES_HOME = 64  # a step of a plan is a card's bit number, plus this unless the card is built
 
-# The other columns of `moves.found`, as `cheapest_plan` uses them.
+# The other columns of `moves.found`, as `cheap_plan` uses them.
 _COST, _BEFORE = 1, 2
 
 
@@ -92,10 +92,11 @@ def _offer(moves: Record, count: int, key: int, cost: int, before: int) -> int:
 
 
 @kernel
-def cheapest_plan(deal: Record, moves: Record, key: int, cards: int) -> int:
-    """Write to `moves.plan`, last step first, a win in which `cards` leave in `moves.order`.
+def _plan(deal: Record, moves: Record, key: int, cards: int, hasty: int) -> int:
+    """Each layer holds the arrangements met after so many cards have left.
 
-    Returns its number of steps. Each layer holds the arrangements met after so many have left.
+    hasty: worry back only while the next card has nowhere to go. If that loses the win, the plan
+    has no steps.
     """
     first = wide(0)
     count = _offer(moves, first, key, first, first - 1)
@@ -107,7 +108,11 @@ def cheapest_plan(deal: Record, moves: Record, key: int, cards: int) -> int:
             home, bases = home_cards(key), base_cards(deal, key)
             built = moved_cards(deal, key) ^ home
             free = uncovered(bases, built)
-            choice = shifts(deal, home, built, free, placeable(bases, built, free))
+            room = placeable(bases, built, free)
+            ready = room | (next_home(home) & (free | ~bases))
+            choice = shifts(deal, home, built, free, room)
+            if hasty and (layer == cards or moves.order[layer] & ready):
+                choice &= built
             safe = choice & built & safe_cards(deal, home)
             choice = safe & -safe or choice
             moves.is_passing[entry] = safe != 0
@@ -157,3 +162,12 @@ def cheapest_plan(deal: Record, moves: Record, key: int, cards: int) -> int:
         moves.plan[steps] = trailing_zeros(card) + GOES_HOME * ((card & home_cards(after)) != 0)
         steps += 1
     return steps
+
+
+@kernel(inline=True)
+def cheap_plan(deal: Record, moves: Record, key: int, cards: int) -> int:
+    """Write to `moves.plan`, last step first, a win in which `cards` leave in `moves.order`.
+
+    Returns its number of steps.
+    """
+    return _plan(deal, moves, key, cards, wide(True)) or _plan(deal, moves, key, cards, wide(False))

@@ -12,7 +12,7 @@ from winnable.solvers.klondike.deadends import DEAD_END
 from winnable.solvers.klondike.line import WRITER, write_line
 from winnable.solvers.klondike.movelist import CARD, KEY, MOVES
 from winnable.solvers.klondike.ordering import SHIPPED
-from winnable.solvers.klondike.plan import cheapest_plan, leaving_order, trail_of_nodes
+from winnable.solvers.klondike.plan import cheap_plan, leaving_order, trail_of_nodes
 from winnable.solvers.klondike.prover import PROVER, start_proving
 from winnable.solvers.klondike.pruning import settle
 from winnable.solvers.klondike.referee import REFEREE, replay
@@ -89,7 +89,7 @@ def advance(
             return outcome
         last = wide(search.tops[0, best_place(search, wide(0))])
         steps = trail_of_nodes(deal, moves, nodes, last)
-    steps = cheapest_plan(deal, moves, deal.key, leaving_order(deal, moves, steps))
+    steps = cheap_plan(deal, moves, deal.key, leaving_order(deal, moves, steps))
     count = write_line(deal, space.writer, moves.plan, steps)
     space.length = replay(referee, space.writer.line, count)
     return WON

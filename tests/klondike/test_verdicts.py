@@ -113,9 +113,9 @@ def test_no_relaxed_game_refutes_a_position_on_a_winning_line(draw, worry_back):
 @pytest.mark.parametrize(
     ("name", "draw", "nodes"),
     [
-        ("standard", 3, 71_673),
+        ("standard", 3, 60_047),
         ("standard", 1, 34_610),
-        ("classic", 3, 346_221),
+        ("classic", 3, 340_189),
         ("classic", 1, 474_151),
     ],
 )
