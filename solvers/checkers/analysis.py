@@ -168,8 +168,9 @@ def _prover(engine: Engine, meter: Meter, distances: bool = False) -> tuple[Engi
     tables = (
         EndgameTables(engine.tables.pieces, engine.tables.values) if distances else engine.tables
     )
-    size = min(engine.size, 4 * _share(meter).budget.max_nodes + 64)
-    return Engine(engine.variant, tables, engine.network, size), _share(meter)
+    share = _share(meter)
+    size = min(engine.size, 4 * share.budget.max_nodes + 64)
+    return Engine(engine.variant, tables, engine.network, size), share
 
 
 def _is_fortress(engine: Engine, position: Position, best: Scored, meter: Meter) -> bool:

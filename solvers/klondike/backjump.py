@@ -14,12 +14,12 @@ from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.arrangement import and_higher, and_lower
 from winnable.solvers.klondike.cardsets import (
     ALL,
+    children,
     next_home,
     placeable,
     successors,
     twins,
     uncovered,
-    with_twins,
 )
 from winnable.solvers.klondike.deadends import add_dead_end, find
 from winnable.solvers.klondike.lastpass import NOT_STUCK, in_the_way, is_last_pass, why_stuck
@@ -148,7 +148,7 @@ def _next_move(deal: Record, frame: Record, child: Record) -> bool:
         card = cards & -cards
         frame.raised |= card
         if not card & frame.free:
-            frame.culprits |= ((card | (with_twins(card) >> 4)) & built) | (twins(card) & home)
+            frame.culprits |= ((card | children(card)) & built) | (twins(card) & home)
         elif card & built:
             _set_move(child, card, key + home_step(card), frame.reach)
             return True

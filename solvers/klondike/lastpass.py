@@ -14,9 +14,9 @@ from winnable.solvers.klondike.cardsets import (
     KINGS,
     PILE_COUNT,
     next_home,
+    parents,
     twin_counts,
     twins,
-    with_twins,
 )
 from winnable.solvers.klondike.pruning import LAST_PASS
 from winnable.solvers.klondike.state import (
@@ -43,7 +43,7 @@ def is_last_pass(deal: Record, reach: int) -> bool:
 def in_the_way(cards: int, built: int, home: int) -> int:
     """The cards that take up room that `cards` could use, and their parents that have gone home."""
     rivals = twins(cards) | (KINGS if cards & KINGS else 0)
-    return (rivals & built) | ((with_twins(cards) << 4) & home)
+    return (rivals & built) | (parents(cards) & home)
 
 
 @kernel(inline=True)

@@ -19,6 +19,7 @@ from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.arrangement import and_higher
 from winnable.solvers.klondike.cardsets import (
     ALL,
+    children,
     next_home,
     placeable,
     twins,
@@ -165,7 +166,7 @@ def features(deal: Record, ordering: Record, key: int, reach: int) -> Features:
         popcount(reached),
         popcount(free),
         popcount(dealt & twins(built)),
-        popcount(bases & ~movable & (with_twins(reached & room) >> 4)),
+        popcount(bases & ~movable & children(reached & room)),
         popcount(needed & dealt & ~bases),
         popcount(needed & reached),
         popcount(needed & stock),

@@ -21,6 +21,7 @@ from winnable.solvers.klondike.cardsets import (
     ALL,
     KINGS,
     PILE_COUNT,
+    children,
     never_needed,
     next_home,
     twins,
@@ -177,10 +178,9 @@ def list_options(deal: Record, options: Record, state: Relaxed) -> None:
     lending.alike = alike_twins(deal, key)
     lending.spaces = PILE_COUNT - popcount(bases)
 
-    parents = bases | (ALL ^ unmoved)
     to_build = bases | stock_cards(deal, stock_places(key) & ~stuck)
     to_home = (to_build | pinned) & next_home(ALL ^ away)
-    to_build &= (with_twins(parents) >> 4) | KINGS
+    to_build &= children(bases | (ALL ^ unmoved)) | KINGS
     safe = to_home & (bases | pinned) & never_needed(ALL ^ away)
     if safe:
         to_home, to_build = safe & -safe, 0

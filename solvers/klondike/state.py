@@ -22,9 +22,9 @@ from winnable.solvers.klondike.cardsets import (
     BIT,
     KINGS,
     PILE_COUNT,
+    children,
     home_at,
     suit_of,
-    with_twins,
 )
 
 STOCK_SHIFT = 17
@@ -124,7 +124,7 @@ def _fill_tables(deal: Record) -> None:
             card = deal.piles[pile, height]
             if height >= 3:
                 deal.deep |= 1 << card
-            deal.awkward |= (1 << card) & ((with_twins(dealt) >> 4) | (KINGS if dealt else 0))
+            deal.awkward |= (1 << card) & (children(dealt) | (KINGS if dealt else 0))
             dealt |= 1 << card
             deal.step[card] = 2 * unit if on_king else unit
             deal.under[card] = deal.piles[pile, height - 1] if height else FIRST_SPACE + pile

@@ -97,6 +97,21 @@ def test_backjumping_changes_no_verdict_in_the_last_pass(draw):
     assert set(found) == {"winnable", "unwinnable"}
 
 
+@pytest.mark.parametrize(("draw", "passes"), [(2, 2), (3, 2), (3, 3)])
+def test_no_redeal_is_ruled_out_on_a_winning_line(draw, passes):
+    """The lines are found without the last pass's relaxed game, and taken up before that pass."""
+    rules, checked = Rules(draw, passes), 0
+    for seed in range(71_001, 71_031):
+        start = klondike.deal(seed)
+        line = solve(start, rules, Budget(max_nodes=100_000), ALL_PRUNINGS & ~Pruning.LAST_PASS)
+        reached = positions(klondike.play, start, line.moves, rules)
+        for position, following in itertools.pairwise(reached):
+            if position.pass_number < following.pass_number == passes:
+                assert verdict_of(position, rules) == "winnable", position
+                checked += 1
+    assert checked >= 8
+
+
 @pytest.mark.parametrize("draw", [1, 3])
 @pytest.mark.parametrize("worry_back", [False, True])
 def test_no_relaxed_game_refutes_a_position_on_a_winning_line(draw, worry_back):

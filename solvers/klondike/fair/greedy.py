@@ -15,7 +15,7 @@ all these, because `list_moves` then offers nothing else.
 from winnable.solvers.core.arrays import Bytes, Ints, Record
 from winnable.solvers.core.bits import wide
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.klondike.cardsets import with_twins
+from winnable.solvers.klondike.cardsets import parents
 from winnable.solvers.klondike.fair.moves import (
     CARD_BITS,
     NEXT_PASS,
@@ -49,7 +49,7 @@ def appeal_of(state: Record, move: int) -> int:
         place += 1
     if state.redeals != UNLIMITED:
         return _TALON - 2 * (place + (24 if move & NEXT_PASS else 0)) + homeward
-    carries = not homeward and ((with_twins(covering_cards(state)) << 4) >> card) & 1
+    carries = not homeward and (parents(covering_cards(state)) >> card) & 1
     return (_CARRY if carries else _TALON) + 2 * place + homeward
 
 

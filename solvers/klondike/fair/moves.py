@@ -10,7 +10,9 @@ from winnable.solvers.core.bits import trailing_zeros, wide
 from winnable.solvers.core.kernel import kernel
 from winnable.solvers.klondike.cardsets import (
     KINGS,
+    children,
     next_home,
+    parents,
     safe_to_raise,
     successors,
     top_home,
@@ -114,12 +116,10 @@ def _weigh(state: Record, moves: Ints, forcing: bool) -> int:
     covering = covering_cards(state)
     lenders = talon | (state.home if state.worry_back else 0)
     wanted = (
-        (with_twins(state.bases | (0 if at_hand else talon)) << 4) | with_twins(homing & state.up)
+        parents(state.bases | (0 if at_hand else talon)) | with_twins(homing & state.up)
     ) & ~free
     for _ in range(_LENDING_DEPTH):
-        more = ((with_twins(wanted & lenders) << 4) & ~free) | (
-            successors(wanted & state.home) & state.home
-        )
+        more = (parents(wanted & lenders) & ~free) | (successors(wanted & state.home) & state.home)
         if (more & ~wanted) == 0:
             break
         wanted |= more
@@ -133,7 +133,7 @@ def _weigh(state: Record, moves: Ints, forcing: bool) -> int:
     sent = state.up & free & homing
     if not state.money:
         # Cards whose going lets the next one follow, or frees their place or the card beneath.
-        useful = state.bases | KINGS | twins(state.bases | lenders) | (with_twins(homing) >> 4)
+        useful = state.bases | KINGS | twins(state.bases | lenders) | children(homing)
         cards = sent & ~useful
         while cards:
             if not successors(cards & -cards) & ~state.unseen:

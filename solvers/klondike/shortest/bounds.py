@@ -7,7 +7,7 @@ to the tableau, so they add up.
 from winnable.solvers.core.arrays import Bytes, Record
 from winnable.solvers.core.bits import popcount
 from winnable.solvers.core.kernel import kernel
-from winnable.solvers.klondike.cardsets import ALL, KINGS, SUIT_CARDS, suit_of, with_twins
+from winnable.solvers.klondike.cardsets import ALL, KINGS, SUIT_CARDS, children, suit_of
 
 HOPELESS = 255
 
@@ -36,10 +36,10 @@ def fill_pile_table(deal: Record, table: Bytes) -> None:
             else:
                 space = KINGS
         present = (ALL & ~deal.talon_cards & ~left) | tops
-        fitting, before = space | (with_twins(present) >> 4), 0
+        fitting, before = space | children(present), 0
         while fitting != before:  # a stock card is a parent only if it has one
             before = fitting
-            fitting |= with_twins(fitting & deal.talon_cards) >> 4
+            fitting |= children(fitting & deal.talon_cards)
         best = HOPELESS
         for pile in range(7):
             height = popcount(left & deal.pile_cards[pile])

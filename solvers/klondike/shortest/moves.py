@@ -17,8 +17,10 @@ from winnable.solvers.klondike.cardsets import (
     BIT,
     KINGS,
     both_twins,
+    children,
     home_at,
     next_home,
+    parents,
     safe_to_raise,
     successors,
     suit_of,
@@ -45,11 +47,6 @@ def home_cards(second: int) -> int:
 
 
 @kernel(inline=True)
-def parents_of(cards: int) -> int:
-    return with_twins(cards << 4)
-
-
-@kernel(inline=True)
 def _lowest(cards: int) -> int:
     """The lowest card of the set. Within a rank, suits come in the order of their aces."""
     rank = trailing_zeros(cards) & ~3
@@ -63,7 +60,7 @@ def awaited(first_needed: int, lendable: int, home: int) -> int:
     needed, before = first_needed, 0
     while needed != before:
         before = needed
-        needed |= parents_of(needed & lendable) | (successors(needed & home) & home)
+        needed |= parents(needed & lendable) | (successors(needed & home) & home)
     return needed
 
 
@@ -104,7 +101,7 @@ def list_steps(deal: Record, first: int, second: int, steps: Words) -> int:
     returning = fitting & top_home(home) & ~safe if deal.worry_back else 0
     if returning or open_talon:
         movers = bases_to_move if open_talon else bases_to_move | talon
-        needed = parents_of(movers) | with_twins(playable & face_up & loaded)
+        needed = parents(movers) | with_twins(playable & face_up & loaded)
         needed = awaited(needed, talon | home, home)
         landing = (landing & (needed | bases if open_talon else ALL)) | (returning & needed)
     forced = rising & safe & (ALL if open_talon else face_up) & ~loaded
@@ -159,7 +156,7 @@ def list_steps(deal: Record, first: int, second: int, steps: Words) -> int:
             if built & bit and not twin_built and card < 48:
                 links &= ~(3 << link)
             if face_up & loaded & bit:
-                child = trailing_zeros(built & with_twins(bit >> 4))
+                child = trailing_zeros(built & children(bit))
                 on_twin = (card ^ 1 ^ child) & CROSSED
                 crossing = int(((second >> (child & ~1)) & 3) == (on_twin ^ CROSSED))
                 links = (links & ~(3 << (child & ~1))) | (on_twin << (child & ~1))
@@ -171,8 +168,8 @@ def list_steps(deal: Record, first: int, second: int, steps: Words) -> int:
         if landing & bit:
             links = second - one_higher if home & bit else second
             if card < 48 and not twin_built:
-                parents = face_up & parents_of(bit)
-                choice = EITHER if both_twins(parents) else (trailing_zeros(parents) ^ card) & 1
+                places = face_up & parents(bit)
+                choice = EITHER if both_twins(places) else (trailing_zeros(places) ^ card) & 1
                 links |= choice << link
             steps[count, FIRST], steps[count, SECOND] = after, links
             steps[count, COST] = spent if deal.scoring else 1 + draws
