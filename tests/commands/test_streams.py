@@ -7,10 +7,12 @@ import signal
 import subprocess
 import sys
 
+import numba
 import pytest
 
 from winnable.cli.main import all_commands
 from winnable.core import progress
+from winnable.solvers.core.budget import Budget, Meter
 
 GAME = "1. 11-15 23-19 2. 8-11 22-17 *\n"
 LOST = "--seed 42 --draw 3 --moves draw"
@@ -190,6 +192,22 @@ def test_a_long_search_shows_progress_on_a_terminal(cli, monkeypatch):
     monkeypatch.setattr(sys, "stderr", terminal := Terminal())
     assert cli("solve --seed 42 --json").json["verdict"] == "unwinnable"
     assert re.search(r"Searching: [\d,]+ nodes in \d+ s\r +\r$", terminal.getvalue())
+
+
+def test_compiling_is_not_shown_as_searching(capsys, monkeypatch):
+    monkeypatch.setattr(progress, "A_WHILE", 1e-9)
+    with progress.search_progress():
+        meter = Meter(Budget())
+        meter.next_slice(1)
+        assert numba.njit(lambda: 1)() == 1
+        meter.next_slice(1)
+        assert "Searching" not in capsys.readouterr().err
+        meter.next_slice(1)
+    assert "Searching" in capsys.readouterr().err
+
+
+def test_no_command_s_summary_is_cut_short(cli):
+    assert not re.search(r"\.\.\.$", cli("--help").out.partition("Commands:")[2], re.M)
 
 
 def test_the_example_in_hint_s_help_is_a_deal(cli):

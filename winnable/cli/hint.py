@@ -6,7 +6,7 @@ import click
 
 from winnable.api import hints
 from winnable.cli.games import game_options
-from winnable.core.console import announce_compiling, echo_result, json_flag
+from winnable.core.console import echo_result, json_flag
 from winnable.core.progress import search_progress
 
 
@@ -33,7 +33,6 @@ def hint(game: str | None, as_json: bool, **options: Any) -> None:
     \b
       winnable hint --deal "4D 6D JS 7S 3C 8D AC" --moves "AC home, turning up 6S"
     """
-    announce_compiling()
     with search_progress():
         result = hints.hint(game, **options)
     echo_result(result, as_json)

@@ -8,13 +8,13 @@ import click
 
 from winnable.cli.games import game_options
 from winnable.core.console import (
-    announce_compiling,
     echo_json,
     flag,
     flags,
     json_flag,
     takes_standard_output,
 )
+from winnable.core.progress import announce_compiling
 from winnable.core.solitaire.grades import GRADE_NAMES
 from winnable.rules.errors import InputError
 from winnable.studies.pack_options import GRADES, OPTIONS

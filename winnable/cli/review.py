@@ -8,7 +8,7 @@ import click
 from winnable.api import deals as api
 from winnable.cli.games import game_options
 from winnable.cli.replay import html_flag, write_page
-from winnable.core.console import announce_compiling, echo_result, json_flag
+from winnable.core.console import echo_result, json_flag
 from winnable.core.progress import search_progress
 
 
@@ -21,7 +21,6 @@ def review(game: str | None, html: Path | None, as_json: bool, **options: Any) -
 
     The budget is for each position searched. Exits with 3 if it left a solitaire move unjudged.
     """
-    announce_compiling()
     with search_progress():
         result = api.review(game, **options)
     echo_result(result, as_json)

@@ -9,7 +9,7 @@ from winnable.api import deals as api
 from winnable.cli.games import game_options
 from winnable.cli.replay import html_flag, write_page
 from winnable.core.cards.game import CardGame
-from winnable.core.console import announce_compiling, echo_result, json_flag
+from winnable.core.console import echo_result, json_flag
 from winnable.core.game import Result
 from winnable.core.options import given
 from winnable.core.progress import search_progress
@@ -25,7 +25,6 @@ def solve(game: str | None, html: Path | None, as_json: bool, **options: Any) ->
 
     Exits with 0 for an answer, 2 for bad input, and 3 if the budget ran out on a solitaire deal.
     """
-    announce_compiling()
     with search_progress():
         result = api.solve(game, **options)
     _point_to_usual_rules(result, options)

@@ -9,7 +9,6 @@ import click
 
 from winnable.cli.games import game_options
 from winnable.core.console import (
-    announce_compiling,
     echo_json,
     flag,
     flags,
@@ -19,6 +18,7 @@ from winnable.core.console import (
 )
 from winnable.core.files import check_outside, plot_format
 from winnable.core.options import settings_in
+from winnable.core.progress import announce_compiling
 from winnable.games.registry import all_games
 from winnable.rules.errors import InputError
 from winnable.studies.options import FEATURES, IMPLY, PANEL, SAMPLE, WHERE

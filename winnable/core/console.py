@@ -131,22 +131,3 @@ def echo_result(result: Drawable, as_json: bool) -> None:
         click.echo(result.text(False), err=True)
     else:
         click.echo(result.text(is_fancy()))
-
-
-@functools.cache
-def announce_compiling() -> None:
-    """Have the first compilation, if there is one, say so. This imports Numba."""
-    from numba.core import event
-
-    class Notice(event.Listener):  # type: ignore[misc]
-        said = False
-
-        def on_start(self, _event: Any) -> None:
-            if not self.said:
-                self.said = True
-                click.echo("Compiling the search; later runs start at once.", err=True)
-
-        def on_end(self, _event: Any) -> None:
-            pass
-
-    event.register("numba:compile", Notice())

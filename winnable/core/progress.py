@@ -1,9 +1,11 @@
-"""Progress: a bar for work of a known size, and a running count for a search."""
+"""Progress: a bar for work of a known size, a search's running count, and word of compiling."""
 
 import contextlib
+import functools
 import sys
 import time
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from winnable.solvers.core.budget import Meter, watcher
 
@@ -28,8 +30,30 @@ def progress_bar(title: str, total: int, announce: bool = True) -> Iterator[Call
         yield lambda amount: bar.advance(task, amount)
 
 
+@functools.cache
+def announce_compiling() -> Callable[[], int]:
+    """Have the first compilation say so, and return what counts them. This imports Numba."""
+    from numba.core import event
+
+    class Notice(event.Listener):  # type: ignore[misc]
+        compilations = 0
+
+        def on_start(self, _event: Any) -> None:
+            if not self.compilations:
+                print(
+                    "Compiling the search; later runs start at once.", file=sys.stderr, flush=True
+                )
+            self.compilations += 1
+
+        def on_end(self, _event: Any) -> None:
+            pass
+
+    event.register("numba:compile", notice := Notice())
+    return lambda: notice.compilations
+
+
 class _Count:
-    """The nodes and seconds of every search so far. Compiling is between meters, and left out."""
+    """The nodes and seconds of every search so far, but for any slice that had to compile."""
 
     def __init__(self, on_terminal: bool) -> None:
         self.on_terminal, self.width = on_terminal, 0
@@ -37,13 +61,15 @@ class _Count:
         self.meter: Meter | None = None
         self.nodes, self.seconds, self.clock = 0, 0.0, 0.0
         self.counted = 0  # of the present meter's nodes
+        self.compilations, self.compiled = announce_compiling(), 0
 
     def __call__(self, meter: Meter) -> None:
         now = time.perf_counter() if self.on_terminal else time.process_time()
-        if meter is self.meter:
+        if meter is self.meter and self.compiled == self.compilations():
             self.nodes += meter.nodes - self.counted
             self.seconds += now - self.clock
         self.meter, self.counted, self.clock = meter, meter.nodes, now
+        self.compiled = self.compilations()
         if self.seconds < self.due:
             return
         text = f"Searching: {self.nodes:,} nodes in {self.seconds:.0f} s"
@@ -56,7 +82,7 @@ class _Count:
 
 @contextlib.contextmanager
 def search_progress() -> Iterator[None]:
-    """Have searches that take more than a moment show their progress on standard error."""
+    """Have compiling, and searches that take more than a moment, show on standard error."""
     count = _Count(sys.stderr.isatty())
     token = watcher.set(count)
     try:

@@ -9,7 +9,6 @@ import click
 
 from winnable.core.console import (
     ILLEGAL_MOVE,
-    announce_compiling,
     echo_json,
     flags,
     json_flag,
@@ -18,6 +17,7 @@ from winnable.core.console import (
 )
 from winnable.core.files import text_output
 from winnable.core.options import Option, sort_options, whole
+from winnable.core.progress import announce_compiling
 from winnable.games.checkers import matches, tools
 from winnable.games.checkers.formats.pdn import grouped, read_pdn
 from winnable.games.checkers.formats.records import write_pdn
@@ -74,7 +74,7 @@ def endgames(as_json: bool, **options: Any) -> None:
 @output_file("--pdn", "Save the games.")
 @json_flag
 def match(as_json: bool, **options: Any) -> None:
-    """Play two checkers engines, or two settings of this one, against each other.
+    """Play a match between two checkers engines or settings.
 
     Each three-move opening is played with both colours. A side's settings are depth, max-nodes,
     time-limit, memory, weights and tables; given as flags, they apply to both sides. A side with
@@ -95,9 +95,10 @@ def match(as_json: bool, **options: Any) -> None:
 @_GAME
 @flags(*server.SETTINGS)
 def hub(**options: Any) -> None:
-    """Be a checkers engine that speaks the Hub protocol on standard input and output.
+    """Be a checkers engine that speaks the Hub protocol.
 
-    The parameters variant, threads and memory override the flags.
+    It uses standard input and output. The parameters variant, threads and memory override the
+    flags.
     """
     lines = iter(functools.partial(sys.stdin.buffer.readline, MAX_LINE), b"") if sys.stdin else ()
     server.Server(click.echo, **options).serve(lines)
