@@ -28,7 +28,7 @@ from winnable.solvers.checkers.engine import Engine
 from winnable.solvers.checkers.moves import MAX_MOVES, ROOM, generate, jumpers
 from winnable.solvers.checkers.transpositions import hash_of
 from winnable.solvers.core.arrays import Bytes, Record, Records
-from winnable.solvers.core.bits import popcount
+from winnable.solvers.core.bits import popcount, wide
 from winnable.solvers.core.budget import Meter
 from winnable.solvers.core.kernel import kernel
 
@@ -94,7 +94,7 @@ def _add(proof: Record, seen: Records, threats: Records, men: int, kings: int) -
     slot = _slot(seen, men, kings)
     seen[slot].men, seen[slot].kings = men, kings
     proof.positions += 1
-    for move in proof.moves[: generate(men, kings, proof.rules, proof.moves, 0)]:
+    for move in proof.moves[: generate(men, kings, proof.rules, proof.moves[:], 0)]:
         proof.threats += 1
         threat = threats[proof.threats]
         threat.men, threat.kings = play(men, kings, move)
@@ -123,8 +123,8 @@ def _answer(
     value = _value(proof, exact, wdl, men, kings)
     if value != UNKNOWN:
         return _NO_ANSWER if value == LOSS else _BY_THE_TABLES
-    new_men = new_kings = 0
-    for move in proof.moves[: generate(men, kings, proof.rules, proof.moves, 0)]:
+    new_men = new_kings = wide(0)
+    for move in proof.moves[: generate(men, kings, proof.rules, proof.moves[:], 0)]:
         if not (move >> 32 or (kings >> origin_of(move)) & (zone >> destination_of(move)) & 1):
             continue
         next_men, next_kings = play(men, kings, move)

@@ -4,6 +4,7 @@ Fresh deals of one game differ only in the faces of their cards. Every win is re
 compiled referee, and the plain one audits a share of them.
 """
 
+import functools
 import threading
 from collections.abc import Sequence
 
@@ -64,7 +65,14 @@ def batch_solver(rules: Rules, budget: Budget, numbering: str = "native") -> Bat
     plain = rules.builds and rules.pack == DECK and rules.start != "card" and rules.stock != "waste"
     if not plain or numbering not in {"native", "microsoft"} & set(patience.numberings(rules)):
         return None
+    _warm_up()
     return _Batch(rules, budget, numbering)
+
+
+@functools.cache
+def _warm_up() -> None:
+    """Compile the kernels, or load them from the cache."""
+    _Batch(patience.named_rules("eight-off"), Budget(), "native")([1])
 
 
 @kernel
