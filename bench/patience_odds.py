@@ -1,8 +1,7 @@
 """Extend the table of odds of the patience games, and write it into the manual.
 
-python -m bench.patience_odds --seconds 60                  # more deals: so much CPU for each row
-python -m bench.patience_odds --seconds 60 --retry 20000000 # the unknown deals, with more nodes
-python -m bench.patience_odds                               # only write the page
+python -m bench.patience_odds --seconds 60 --workers 2  # so much more CPU for each row
+python -m bench.patience_odds                           # only write the page
 
 Each row is the native seeds from 1 on. bench/patience_odds.json is saved after every row, so a run
 can be stopped and taken up again.
@@ -12,6 +11,7 @@ import argparse
 import json
 import re
 import time
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 from bench.patience_games import parse_game
@@ -23,7 +23,10 @@ from winnable.solvers.patience.solve import solve, warm_up
 
 SUMMARY = Path(__file__).with_suffix(".json")
 PAGE = Path(__file__).parent.parent / "docs/patience-odds.md"
-NODES = 200_000
+BUDGETS = (200_000, 1_000_000, 5_000_000, 25_000_000, 125_000_000)  # nodes, tried in turn
+MEMORY = 6 << 30
+NODE_SECONDS = 2e-8  # a hopeful guess, so that each budget gets timed
+UNKNOWN_WEIGHT = 2  # an unknown deal may bias the share won, as well as widening its interval
 STANDARD = "klondike:draw=3:passes=unlimited:worry-back=true"
 
 # Published percentages and their margins: Blake and Gent's (JAIR 85, 2026), but for Pyramid and
@@ -70,34 +73,71 @@ ROWS = sorted({*patience.GAMES, *PUBLISHED, *OTHERS} - {"klondike"})
 
 
 def verdicts(rules, seeds, nodes):
-    budget = Budget(max_nodes=nodes)
+    budget = Budget(max_nodes=nodes, memory=MEMORY)
     if batch := batch_solver(rules, budget):
         return [row[0] for row in batch(seeds)]
     return [solve(patience.deal(seed, rules), rules, budget, short=False).verdict for seed in seeds]
 
 
-def extend(row, rules, seconds):
-    """Play further seeds. `unknown` keeps each undecided seed with the nodes that it was given."""
-    started, first = time.process_time(), row["deals"]
-    while time.process_time() - started < seconds:
-        count = 10 * (1 + (row["deals"] - first) // 100)
-        seeds = range(row["deals"] + 1, row["deals"] + count + 1)
-        for seed, verdict in zip(seeds, verdicts(rules, seeds, NODES), strict=True):
-            row["won"] += verdict == "winnable"
-            if verdict == "unknown":
-                row["unknown"][str(seed)] = NODES
-        row["deals"] += count
+def new_row():
+    """`unknown` has each open seed's nodes; `retries`, each budget's tries, verdicts and time."""
+    return {"deals": 0, "won": 0, "seconds": 0, "retries": {}, "unknown": {}}
 
 
-def retry(row, rules, seconds, nodes):
+def add_deals(row, rules):
+    count = min(10 + row["deals"] // 200, 2000)
+    seeds = range(row["deals"] + 1, row["deals"] + count + 1)
+    for seed, verdict in zip(seeds, verdicts(rules, seeds, BUDGETS[0]), strict=True):
+        row["won"] += verdict == "winnable"
+        if verdict == "unknown":
+            row["unknown"][str(seed)] = BUDGETS[0]
+    row["deals"] += count
+
+
+def retry(row, rules, seed, nodes):
     started = time.process_time()
-    for seed, spent in list(row["unknown"].items()):
-        if spent < nodes and time.process_time() - started < seconds:
-            (verdict,) = verdicts(rules, [int(seed)], nodes)
-            row["won"] += verdict == "winnable"
-            row["unknown"][seed] = nodes
-            if verdict != "unknown":
-                del row["unknown"][seed]
+    (verdict,) = verdicts(rules, [int(seed)], nodes)
+    row["won"] += verdict == "winnable"
+    row["unknown"][seed] = nodes
+    if verdict != "unknown":
+        del row["unknown"][seed]
+    tried, decided, seconds = row["retries"].get(str(nodes), (0, 0, 0))
+    seconds = round(seconds + time.process_time() - started, 3)
+    row["retries"][str(nodes)] = [tried + 1, decided + (verdict != "unknown"), seconds]
+
+
+def best_retry(row):
+    """The seed and budget that should narrow the interval faster than more deals would, if any."""
+    if not row["unknown"]:
+        return None
+    # Chance's part of the width goes as one over the square root of the time spent.
+    chance = wilson(row["won"], row["deals"], len(row["unknown"])).margin * 2
+    chance -= len(row["unknown"]) / row["deals"]
+    best, best_gain = None, chance / (2 * row["seconds"])
+    first_seeds = {spent: seed for seed, spent in reversed(row["unknown"].items())}
+    for spent, seed in first_seeds.items():
+        if nodes := next((budget for budget in BUDGETS if budget > spent), None):
+            tried, decided, seconds = row["retries"].get(str(nodes), (0, 0, 0))
+            cost = (seconds + nodes * NODE_SECONDS) / (tried + 1)
+            gain = UNKNOWN_WEIGHT * (decided + 1) / (tried + 2) / row["deals"] / cost
+            if gain > best_gain:
+                best, best_gain = (seed, nodes), gain
+    return best
+
+
+def extended(name, row, seconds):
+    """The row after so much more CPU time."""
+    rules = parse_game(name)
+    warm_up(rules)
+    end = row["seconds"] + seconds
+    while row["seconds"] < end:
+        started = time.process_time()
+        if choice := best_retry(row):
+            retry(row, rules, *choice)
+        else:
+            add_deals(row, rules)
+        row["seconds"] += time.process_time() - started
+    return row | {"seconds": round(row["seconds"], 3)}
 
 
 def table(summary, names):
@@ -131,28 +171,30 @@ def page_text(summary):
     return page
 
 
+def save(summary):
+    lines = (f"{json.dumps(key)}: {json.dumps(summary[key])}" for key in sorted(summary))
+    SUMMARY.with_suffix(".new").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    SUMMARY.with_suffix(".new").replace(SUMMARY)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", default=ROWS, help="such as freecell:cells=2")
     parser.add_argument("--seconds", type=float, default=0)
-    parser.add_argument("--retry", type=int, metavar="NODES")
+    parser.add_argument("--workers", type=int, default=1)
     options = parser.parse_args()
     if strange := set(options.rows) - set(ROWS):
         parser.error(f"no row is called {', '.join(strange)}")
     summary = json.loads(SUMMARY.read_text()) if SUMMARY.exists() else {}
-    for name in options.rows if options.seconds else ():
-        warm_up()
-        row = summary.setdefault(name, {"deals": 0, "won": 0, "seconds": 0, "unknown": {}})
-        started = time.process_time()
-        if options.retry:
-            retry(row, parse_game(name), options.seconds, options.retry)
-        else:
-            extend(row, parse_game(name), options.seconds)
-        row["seconds"] = round(row["seconds"] + time.process_time() - started, 1)
-        lines = (f"{json.dumps(key)}: {json.dumps(summary[key])}" for key in sorted(summary))
-        SUMMARY.with_suffix(".new").write_text("{\n" + ",\n".join(lines) + "\n}\n")
-        SUMMARY.with_suffix(".new").replace(SUMMARY)
-        print(table(summary, [name]).splitlines()[-1], flush=True)
+    with ProcessPoolExecutor(options.workers) as pool:
+        jobs = {
+            pool.submit(extended, name, summary.get(name, new_row()), options.seconds): name
+            for name in (dict.fromkeys(options.rows) if options.seconds else ())
+        }
+        for job in as_completed(jobs):
+            summary[jobs[job]] = job.result()
+            save(summary)
+            print(table(summary, [jobs[job]]).splitlines()[-1], flush=True)
     PAGE.write_text(page_text(summary), encoding="utf-8")
 
 

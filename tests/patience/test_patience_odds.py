@@ -26,11 +26,19 @@ def test_the_stored_odds_are_within_chance_of_the_published(name):
 
 
 def test_a_row_is_taken_up_where_it_stopped(monkeypatch):
-    monkeypatch.setattr(odds, "NODES", 20)
-    rules, row = parse_game("tripeaks"), {"deals": 0, "won": 0, "unknown": {}}
+    monkeypatch.setattr(odds, "BUDGETS", (20, 10**7))
+    rules, row = parse_game("tripeaks"), odds.new_row()
     for _ in range(2):
-        odds.extend(row, rules, 1e-3)
+        row = odds.extended("tripeaks", row, 1e-3)
     assert row["unknown"]
-    odds.retry(row, rules, 1e9, 10**7)
+    for seed in list(row["unknown"]):
+        odds.retry(row, rules, seed, 10**7)
     whole = odds.verdicts(rules, range(1, row["deals"] + 1), 10**7)
     assert (row["won"], row["unknown"]) == (whole.count("winnable"), {})
+
+
+def test_unknown_deals_are_retried_only_while_that_pays():
+    least, more = odds.BUDGETS[:2]
+    row = {"deals": 100, "won": 50, "seconds": 100, "unknown": {"7": least, "9": least}}
+    assert odds.best_retry(row | {"retries": {}}) == ("7", more)
+    assert odds.best_retry(row | {"retries": {str(more): [50, 0, 50]}}) is None
