@@ -25,7 +25,7 @@ SUMMARY = Path(__file__).with_suffix(".json")
 PAGE = Path(__file__).parent.parent / "docs/patience-odds.md"
 BUDGETS = (200_000, 1_000_000, 5_000_000, 25_000_000, 125_000_000)  # nodes, tried in turn
 MEMORY = 6 << 30
-NODE_SECONDS = 2e-8  # a hopeful guess, so that each budget gets timed
+NODE_SECONDS = 2e-8  # the least that a node of a retry is expected to take
 UNKNOWN_WEIGHT = 2  # an unknown deal may bias the share won, as well as widening its interval
 STANDARD = "klondike:draw=3:passes=unlimited:worry-back=true"
 
@@ -106,6 +106,13 @@ def retry(row, rules, seed, nodes):
     row["retries"][str(nodes)] = [tried + 1, decided + (verdict != "unknown"), seconds]
 
 
+def retry_seconds(row, nodes):
+    """The expected time of a retry, in proportion to the nearest budget below that was timed."""
+    timed = max((int(budget) for budget in row["retries"] if int(budget) <= nodes), default=nodes)
+    tried, _, seconds = row["retries"].get(str(timed), (1, 0, 0))
+    return nodes * max(seconds / tried / timed, NODE_SECONDS)
+
+
 def best_retry(row):
     """The seed and budget that should narrow the interval faster than more deals would, if any."""
     if not row["unknown"]:
@@ -117,8 +124,8 @@ def best_retry(row):
     first_seeds = {spent: seed for seed, spent in reversed(row["unknown"].items())}
     for spent, seed in first_seeds.items():
         if nodes := next((budget for budget in BUDGETS if budget > spent), None):
-            tried, decided, seconds = row["retries"].get(str(nodes), (0, 0, 0))
-            cost = (seconds + nodes * NODE_SECONDS) / (tried + 1)
+            tried, decided, _ = row["retries"].get(str(nodes), (0, 0, 0))
+            cost = retry_seconds(row, nodes)
             gain = UNKNOWN_WEIGHT * (decided + 1) / (tried + 2) / row["deals"] / cost
             if gain > best_gain:
                 best, best_gain = (seed, nodes), gain

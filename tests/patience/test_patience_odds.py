@@ -42,3 +42,10 @@ def test_unknown_deals_are_retried_only_while_that_pays():
     row = {"deals": 100, "won": 50, "seconds": 100, "unknown": {"7": least, "9": least}}
     assert odds.best_retry(row | {"retries": {}}) == ("7", more)
     assert odds.best_retry(row | {"retries": {str(more): [50, 0, 50]}}) is None
+
+
+def test_a_large_budget_is_priced_by_a_smaller_one_before_it_is_tried():
+    timed, untried = odds.BUDGETS[-2:]
+    row = {"deals": 20, "won": 13, "seconds": 60, "unknown": {"12": timed}}
+    assert odds.best_retry(row | {"retries": {str(timed): [1, 0, 1]}}) == ("12", untried)
+    assert odds.best_retry(row | {"retries": {str(timed): [1, 0, 30]}}) is None
