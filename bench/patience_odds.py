@@ -117,10 +117,12 @@ def best_retry(row):
     """The seed and budget that should narrow the interval faster than more deals would, if any."""
     if not row["unknown"]:
         return None
-    # Chance's part of the width goes as one over the square root of the time spent.
+    # Chance's part of the width goes as one over the square root of the time spent on new deals.
+    # Retries are left out of that time, or each fruitless one would make the next look better.
     chance = wilson(row["won"], row["deals"], len(row["unknown"])).margin * 2
     chance -= len(row["unknown"]) / row["deals"]
-    best, best_gain = None, chance / (2 * row["seconds"])
+    dealing = row["seconds"] - sum(seconds for _, _, seconds in row["retries"].values())
+    best, best_gain = None, chance / (2 * dealing)
     first_seeds = {spent: seed for seed, spent in reversed(row["unknown"].items())}
     for spent, seed in first_seeds.items():
         if nodes := next((budget for budget in BUDGETS if budget > spent), None):

@@ -49,3 +49,10 @@ def test_a_large_budget_is_priced_by_a_smaller_one_before_it_is_tried():
     row = {"deals": 20, "won": 13, "seconds": 60, "unknown": {"12": timed}}
     assert odds.best_retry(row | {"retries": {str(timed): [1, 0, 1]}}) == ("12", untried)
     assert odds.best_retry(row | {"retries": {str(timed): [1, 0, 30]}}) is None
+
+
+def test_time_lost_on_retries_does_not_count_against_new_deals():
+    spent, more = odds.BUDGETS[2:4]
+    row = {"deals": 30, "won": 20, "unknown": {"7": spent}, "retries": {str(more): [20, 2, 600]}}
+    assert odds.best_retry(row | {"seconds": 620}) is None
+    assert odds.best_retry(row | {"seconds": 6000}) == ("7", more)
