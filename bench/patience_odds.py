@@ -151,19 +151,21 @@ def extended(name, row, seconds):
 
 def table(summary, names):
     lines = [
-        "| Game | Won | Unknown | 95% interval | Deals | Published |",
-        "|---|--:|--:|--:|--:|--:|",
+        "| Game | Won | 95% interval | Deals | Lost | Unknown | Published |",
+        "|---|--:|--:|--:|--:|--:|--:|",
     ]
     for name in names:
         won, deals, unknown = (summary[name][key] for key in ("won", "deals", "unknown"))
         low, high = wilson(won, deals, len(unknown))
         shown = name.removeprefix(STANDARD).strip(":").replace(":", " ")
+        percent = ".4%" if high - low < 1e-4 else ".2%"
         cells = [
             f"`{shown}`" if shown else "no change",
-            f"{won / deals:.2%}",
-            f"{len(unknown):,}",
-            f"{low:.2%} to {high:.2%}",
+            f"{won / deals:{percent}}",
+            f"{low:{percent}} to {high:{percent}}",
             f"{deals:,}",
+            f"{deals - won - len(unknown):,}",
+            f"{len(unknown):,}",
             f"{PUBLISHED[name][0]}%" if name in PUBLISHED else "",
         ]
         lines.append(f"| {' | '.join(cells)} |")

@@ -56,3 +56,9 @@ def test_time_lost_on_retries_does_not_count_against_new_deals():
     row = {"deals": 30, "won": 20, "unknown": {"7": spent}, "retries": {str(more): [20, 2, 600]}}
     assert odds.best_retry(row | {"seconds": 620}) is None
     assert odds.best_retry(row | {"seconds": 6000}) == ("7", more)
+
+
+def test_a_row_with_a_few_losses_is_not_rounded_to_all_won():
+    row = {"deals": 500_000, "won": 499_994, "unknown": {"7": 1}}
+    cells = odds.table({"freecell": row}, ["freecell"]).splitlines()[-1].split(" | ")
+    assert [cells[1], *cells[3:6]] == ["99.9988%", "500,000", "5", "1"]
