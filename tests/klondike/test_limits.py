@@ -15,6 +15,8 @@ STANDARD = named_rules("standard", 3)
 LARGE = klondike.deal(2672)  # lost, and far out of reach of a search with no pruning
 
 ENDLESS = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs ignore it
 from winnable.rules import klondike
 from winnable.solvers.core.budget import Budget
 from winnable.solvers.klondike.solve import solve, warm_up
