@@ -130,7 +130,6 @@ def beside(peer, program, games, seeds, limit):
 def freecell(program, deals):
     rules = patience.named_rules("freecell")
     batch = batch_solver(rules, Budget(), "microsoft")
-    batch([1])
     own, other, rows = 0, 0, {}
     for first in range(1, deals + 1, 2000):
         numbers, started = range(first, min(first + 2000, deals + 1)), time.process_time()

@@ -38,7 +38,7 @@ from winnable.solvers.patience.building.solve import Arguments, played, workspac
 from winnable.solvers.patience.building.styles import attempts_of, style_of
 from winnable.solvers.patience.outcomes import LOST, WON
 from winnable.solvers.patience.pruning import ALL_PRUNINGS
-from winnable.solvers.patience.solve import solve, warm_up
+from winnable.solvers.patience.solve import WARM_UP, solve, warm_up
 
 MOST_NODES = 1 << 15  # a deal that needs more is solved singly
 DEAL_WORK = 200  # what a deal costs besides its nodes
@@ -72,7 +72,7 @@ def batch_solver(rules: Rules, budget: Budget, numbering: str = "native") -> Bat
 @functools.cache
 def _warm_up() -> None:
     """Compile the kernels, or load them from the cache."""
-    _Batch(patience.named_rules("eight-off"), Budget(), "native")([1])
+    _Batch(patience.named_rules("eight-off"), WARM_UP, "native")([1])
 
 
 @kernel

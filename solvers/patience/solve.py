@@ -12,7 +12,7 @@ from winnable.solvers.patience.clearing import solve as clearing
 from winnable.solvers.patience.outcomes import LOST, WON
 from winnable.solvers.patience.pruning import ALL_PRUNINGS, Pruning
 
-_WARM_UP = Budget(memory=1 << 24)
+WARM_UP = Budget(memory=1 << 24)
 
 
 def solve(
@@ -43,7 +43,7 @@ def warm_up(rules: Rules | None = None) -> None:
 @functools.cache
 def _warm_up(game: str) -> None:
     rules = patience.named_rules(game)
-    _solve(patience.deal(1, rules), rules, _WARM_UP, ALL_PRUNINGS, True)
+    _solve(patience.deal(1, rules), rules, WARM_UP, ALL_PRUNINGS, True)
 
 
 def _solve(
